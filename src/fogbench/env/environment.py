@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from fogbench.engine.commands import Command
 from fogbench.engine.engines import load_engine
-from fogbench.engine.game import Step
-from fogbench.engine.scenario import ShortenDeadline
+from fogbench.engine.game import Observation, Step
+from fogbench.engine.scenario import Scenario, ShortenDeadline
 from fogbench.env.briefing import briefing
 from fogbench.env.fog_filter import FogFilter
 from fogbench.env.minimap import minimap, minimap_pixels
@@ -45,17 +45,23 @@ class Environment:
         *,
         may_wait: bool = False,
         template: str | None = None,
+        seated: tuple[Scenario, Observation] | None = None,
     ) -> None:
-        """`may_wait` lets `observe` take `turns`, and `template` replaces the system prompt's."""
-        self.scenario = scenario = level.scenario(seed)
+        """`may_wait` lets `observe` take `turns`, and `template` replaces the system prompt's.
+
+        `seated` is the start of a game that a match runs, in place of one of its own.
+        """
         self.level = level
         self.mode = mode
-        self._game = load_engine(engine)(
-            replace(scenario, reveal_map=True) if mode.clear else scenario
-        )
+        if seated:
+            self.scenario, self.obs = seated
+        else:
+            self.scenario = scenario = level.scenario(seed)
+            shown = replace(scenario, reveal_map=True) if mode.clear else scenario
+            self._game = load_engine(engine)(shown)
+            self.obs = self._game.observe()
         self._fog_filter = FogFilter(level, mode)
         self.toolbox = Toolbox(level, mode, may_wait)
-        self.obs = self._game.observe()
         self.view = self._fog_filter.look(self.obs, 1, [], [], None)
         self.referee = Referee(level, self.obs)
         self._opening = Referee(level, self.obs)  # stays at the first turn, to compare with
@@ -69,6 +75,7 @@ class Environment:
         self._template = template
         self._wait: Wait | None = None
         self._under_fire = False
+        self._notices: list[str] = []
         self._stopped = False  # by the engine
 
     @property
@@ -118,23 +125,42 @@ class Environment:
         }
 
     def play(self, calls: Sequence[ToolCall], dropped: Sequence[str] = ()) -> Turn:
-        """Play one turn. `dropped` says why each call that could not even be read was not."""
+        """Play one turn."""
+        return self.step(self.orders_of(calls, dropped))
+
+    def orders_of(self, calls: Sequence[ToolCall], dropped: Sequence[str] = ()) -> Orders:
+        """Take a turn's calls. `dropped` says why each call that could not be read was not."""
         orders = self.toolbox.translate(calls, self.view)
         self._tool_results = orders.results
         self._actions += len(calls) + len(dropped)
         self._warnings += len(dropped)
         until = self.view.turn + orders.turns
         self._wait = Wait(self.view, until, self._under_fire) if orders.turns > 1 else None
-        return self._step(orders, [f"Dropped: {problem}" for problem in dropped])
+        self._notices = [f"Dropped: {problem}" for problem in dropped]
+        return orders
 
     def wait(self) -> Turn:
-        """Play one more turn of a wait, which counts as the `observe` that it stands for."""
-        self._actions += 1
-        return self._step(Orders([Command("observe")]), [])
+        return self.step(self.waiting_orders())
 
-    def _step(self, orders: Orders, notices: list[str]) -> Turn:
-        before = self.view
-        step = self._game.step(orders.commands, signals=self.level.interrupts)
+    def waiting_orders(self) -> Orders:
+        """Take one more turn of a wait, which counts as the `observe` that it stands for."""
+        self._actions += 1
+        self._notices = []
+        return Orders([Command("observe")])
+
+    def step(self, orders: Orders) -> Turn:
+        """Give the orders, and judge what follows."""
+        turn = Turn(orders, self._game.step(orders.commands, signals=self.level.interrupts))
+        self.outcome = self.take(turn)
+        if any(command.op == "surrender" for command in orders.commands):
+            self.outcome = "loss"
+        elif self.outcome is None and (turn.step.done or self.turns >= self.level.max_turns):
+            self.outcome = "draw"
+        return turn
+
+    def take(self, turn: Turn) -> str | None:
+        """See what a turn came to. Returns what the level's conditions make of it."""
+        before, orders, step = self.view, turn.orders, turn.step
         self.turns += 1
         self.commands = orders.commands
         self.violations += orders.violations
@@ -143,15 +169,10 @@ class Environment:
         self.view = self._fog_filter.look(
             step.obs, self.turns + 1, orders.commands, step.warnings, step.interrupt
         )
-        self.view.notices[:0] = notices
+        self.view.notices[:0] = self._notices
         if self.toolbox.may_wait:
             self._end_wait(before, refused=bool(orders.refusals))
-        self.outcome = self.referee.judge(step.obs, self.violations)
-        if any(command.op == "surrender" for command in orders.commands):
-            self.outcome = "loss"
-        elif self.outcome is None and (step.done or self.turns >= self.level.max_turns):
-            self.outcome = "draw"
-        return Turn(orders, step)
+        return self.referee.judge(step.obs, self.violations)
 
     def _end_wait(self, before: View, refused: bool) -> None:
         """End the wait, with a notice of why, if the player would want to see the new view."""

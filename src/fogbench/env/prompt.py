@@ -21,6 +21,7 @@ from fogbench.env.prompt_files import roster, template_text
 from fogbench.env.unit_table import BOT_RELOADS, moving_fire, title, unarmed_buildings, unit_row
 from fogbench.packs.conditions import describe
 from fogbench.packs.level import Level
+from fogbench.packs.versus import centre_of
 
 BUILD_TICKS_PER_100 = 60
 
@@ -31,7 +32,8 @@ def system_prompt(
     """The prompt for a level. A user's `template` gets our variables, and our text as `default`."""
     own_types = _own_types(level)
     buildable = _buildable(level, own_types) if "build" in level.tools else []
-    win = describe(level.win, level.objective_coords)
+    centre = centre_of(level.terrain) if level.is_match else None
+    win = "" if centre else describe(level.win, level.objective_coords)
     fail = level.fail and describe(level.fail, level.objective_coords)
     named = [word for word in re.findall(r"\w+", f"{level.description} {win}") if word in UNITS]
     listed = map(unit_type, [*roster()["standard"], *own_types, *named])
@@ -45,6 +47,7 @@ def system_prompt(
         "tools": level.tools,
         "win": win,
         "fail": fail,
+        "centre": centre,
         "ticks_per_turn": TICKS_PER_TURN,
         "ticks_per_100": BUILD_TICKS_PER_100 / level.build_speed,
         "own_types": own_types,

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
-Kind = Literal["builtin", "agent", "chat", "http", "mlx"]
+Kind = Literal["builtin", "agent", "human", "mcp", "chat", "http", "mlx"]
 
 PROTOCOLS = ("chat", "messages", "responses", "gemini")
 PLAYERS = ("reference", "stall", "rush", "random", "generic")  # each is named `builtin/...`
@@ -164,7 +164,17 @@ class Endpoint(Struct, frozen=True):
 
     @property
     def calls_model(self) -> bool:
-        return self.kind not in ("builtin", "agent")
+        return self.kind in ("chat", "http", "mlx")
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it is a person or an MCP client, who brings its own moves."""
+        return self.kind in ("human", "mcp")
+
+    @property
+    def is_program(self) -> bool:
+        """Whether it is code of ours or the user's, whose moves cost nothing to make again."""
+        return self.kind in ("builtin", "agent")
 
     @property
     def is_free(self) -> bool:

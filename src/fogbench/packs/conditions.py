@@ -117,7 +117,7 @@ def _last_tick(condition: Condition, value: bool) -> int | None:
         limits = [tick for tick in ticks if tick is not None]
         if (name == "all_of") == value:  # every child must come out so
             return min(limits, default=None)
-        return max(limits) if len(limits) == len(ticks) else None
+        return max(limits, default=None) if len(limits) == len(ticks) else None
     if name == "within_ticks" and value:
         return int(argument)
     if name == "after_ticks" and not value:

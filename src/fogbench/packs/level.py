@@ -23,6 +23,7 @@ RUNGS = tuple(f"rung{number}" for number in range(1, 9))  # a ladder's levels
 # A condition in normal form: one key, which is a composite or a leaf, with defaults filled in.
 Condition = dict[str, Any]
 ObjectiveCoords = Literal["exact", "relative"]
+BY_MATCH: Condition = {"any_of": []}  # it never holds: the rule of a match decides instead
 
 # Fields that change neither play nor the prompt, so that editing them costs no replay.
 _NOTES = ("pack_id", "name", "title", "capability", "family", "harder", "reward", "reference")
@@ -58,6 +59,16 @@ class Level(Struct, frozen=True, kw_only=True):
     # If either is set, this level only stands for those that seeds draw.
     template: str | None = None  # the JSON of a pack with a `draw`
     ladder_version: int = 0
+
+    @property
+    def has_two_seats(self) -> bool:
+        """Whether a run with `opponents` plays it as a match."""
+        return self.capability == "adversarial"
+
+    @property
+    def is_match(self) -> bool:
+        """Whether it has no conditions of its own, and so cannot be played alone."""
+        return self.win == BY_MATCH
 
     def scenario(self, seed: int) -> Scenario:
         """The game that `seed` picks: its spawn group, with every `randomize` drawn."""

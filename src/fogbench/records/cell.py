@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 JEVSPATIAL = "jevspatial"
 
@@ -24,6 +25,8 @@ class Cell(Struct, frozen=True, gc=False):
     seed: int
     fog_mode: str
     repeat: int = 1
+    opponent: str = ""  # in a match, who has the other seat
+    seat: int = 0  # 1 or 2 in a match
 
     @property
     def scenario(self) -> str:
@@ -32,7 +35,19 @@ class Cell(Struct, frozen=True, gc=False):
     @property
     def stem(self) -> str:
         repeat = f"__rep{self.repeat}" if self.repeat > 1 else ""
-        return f"{self.pack}__{self.level}__seed{self.seed}__{self.fog_mode}{repeat}"
+        match = f"__seat{self.seat}-vs-{safe_name(self.opponent)}" if self.seat else ""
+        return f"{self.pack}__{self.level}__seed{self.seed}__{self.fog_mode}{match}{repeat}"
+
+    @property
+    def other_seat(self) -> "Cell":
+        return replace(self, model=self.opponent, opponent=self.model, seat=3 - self.seat)
+
+    @property
+    def seats(self) -> tuple["Cell", ...]:
+        """The cells that are played as one game: this alone, or a match's two in order."""
+        if not self.seat:
+            return (self,)
+        return (self, self.other_seat) if self.seat == 1 else (self.other_seat, self)
 
     @property
     def part(self) -> str:
@@ -62,6 +77,10 @@ class Task(Struct, frozen=True):
         return self.stem
 
     @property
+    def seats(self) -> tuple["Task"]:
+        return (self,)
+
+    @property
     def id(self) -> str:
         return f"{JEVSPATIAL}__{safe_name(self.model)}__{self.stem}"
 
@@ -82,6 +101,7 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True):
     sampling: str
     rules: str  # the engine and its version
     agent: str = ""  # its history, its waiting and any template; a decider has none
+    opponent: str = ""  # in a match, the other seat's fingerprint
 
     def changes_from(self, other: "Fingerprint") -> str:
         """Why work done under `other` is stale, such as `sampling changed`."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from fogbench.models.endpoint import Endpoint
 from fogbench.packs.level import Level, Skipped
 from fogbench.records.cell import JEVSPATIAL as JEVSPATIAL
 from fogbench.records.cell import Cell, Fingerprint, Task, Work, model_folder, safe_name
-from fogbench.records.files import FORMAT_VERSION, read_json
+from fogbench.records.files import FORMAT_VERSION, digest, read_json
 from fogbench.records.lines import Header
 
 
@@ -54,19 +55,46 @@ class Run(Struct, frozen=True, kw_only=True):
     left_out: list[Game] = []  # since they are won with no orders; `skipped` lists them too
     fingerprints: dict[str, dict[str, Fingerprint]]  # by model, then by `pack:level` or task
     levels: dict[str, Level]  # by `pack:level`
+    pairings: list[tuple[str, str]] = []  # who has the first seat and who the second, in each match
+    only_in_matches: list[str] = []  # the models that play no level alone
+    outside_cells: list[Cell] = []  # of the games that outside players have finished
 
     def cells(self) -> Iterator[Cell]:
         """In the order of the results. They start in another."""
-        return self.planned(self.every_combination())
+        alone = self.planned(self.every_combination())
+        return itertools.chain(alone, self._match_cells(), self.outside_cells)
+
+    def is_match(self, level: Level) -> bool:
+        return bool(self.pairings) and level.has_two_seats
 
     def planned(self, cells: Iterable[Cell]) -> Iterator[Cell]:
-        """Those of these cells that are not left out."""
-        if not (out := set(self.left_out)):
+        """Those of these cells that a build plays."""
+        out = set(self.left_out)
+        absent = {*self.only_in_matches, *(n for n, each in self.models.items() if each.is_outside)}
+        if not (out or absent or self.pairings):
             return iter(cells)
-        return (c for c in cells if Game(c.pack, c.level, c.seed, c.fog_mode) not in out)
+
+        def is_played_alone(c: Cell) -> bool:
+            game, level = Game(c.pack, c.level, c.seed, c.fog_mode), self.levels[c.scenario]
+            return not (c.model in absent or game in out or self.is_match(level))
+
+        return (cell for cell in cells if cell.seat or is_played_alone(cell))
+
+    def matches_of(self, game: Game, repeat: int) -> Iterator[Cell]:
+        """Both cells of each pairing's match."""
+        for first, second in self.pairings:
+            cell = Cell(first, game.pack, game.level, game.seed, game.fog_mode, repeat, second, 1)
+            yield from cell.seats
+
+    def _match_cells(self) -> Iterator[Cell]:
+        levels = filter(self.is_match, self.levels.values())
+        for repeat, seed, level, fog_mode in itertools.product(
+            range(1, self.repeats + 1), self.seeds, levels, self.fog_modes
+        ):
+            yield from self.matches_of(Game(level.pack_id, level.name, seed, fog_mode), repeat)
 
     def every_combination(self) -> Iterator[Cell]:
-        """The cells, with those left out, in the order that analysis reshapes."""
+        """Each model alone in each game, planned or not, in the order that analysis reshapes."""
         for repeat, seed, level, fog_mode, model in itertools.product(
             range(1, self.repeats + 1),
             self.seeds,
@@ -85,7 +113,12 @@ class Run(Struct, frozen=True, kw_only=True):
 
     def one_of_each(self) -> list[Work]:
         """Each task, and one cell of each model: enough to tell which rules the run has."""
-        return [*self.tasks(), *itertools.islice(self.cells(), len(self.models))]
+        first: dict[str, Cell] = {}
+        for cell in self.cells():
+            first.setdefault(cell.model, cell)
+            if len(first) == len(self.models):
+                break
+        return [*self.tasks(), *first.values()]
 
     def endpoints(self) -> list[Endpoint]:
         return [*self.models.values(), *self.deciders.values()]
@@ -94,14 +127,17 @@ class Run(Struct, frozen=True, kw_only=True):
         return (self.models if isinstance(work, Cell) else self.deciders)[work.model]
 
     def fingerprint(self, work: Work) -> Fingerprint:
-        return self.fingerprints[work.model][work.part]
+        own = self.fingerprints[work.model][work.part]
+        if isinstance(work, Cell) and work.seat:
+            return _against(own, self.fingerprints[work.opponent][work.part])
+        return own
 
     def header(self, work: Work) -> Header:
         return Header(work.in_header, self.fingerprint(work))
 
     def narrowed_to(self, work: Work) -> "Run":
         """Only what one job needs, which is quick to hand to another process."""
-        parts = [work.part]
+        part = work.part
         return replace(
             self,
             settings={
@@ -111,8 +147,12 @@ class Run(Struct, frozen=True, kw_only=True):
             seeds=[],
             skipped=[],
             left_out=[],
-            fingerprints={work.model: dict.fromkeys(parts, self.fingerprint(work))},
-            levels={part: self.levels[part] for part in parts if part in self.levels},
+            fingerprints={
+                seat.model: {part: self.fingerprints[seat.model][part]} for seat in work.seats
+            },
+            levels={part: self.levels[part]} if part in self.levels else {},
+            pairings=[],
+            outside_cells=[],
         )
 
     def model_folder(self, model: str) -> str:
@@ -121,6 +161,11 @@ class Run(Struct, frozen=True, kw_only=True):
     def record_name(self, work: Work) -> str:
         """The file that was paid for, relative to the run's folder."""
         return work.record_name(self.timestamp)
+
+
+@cache
+def _against(own: Fingerprint, other: Fingerprint) -> Fingerprint:
+    return replace(own, opponent=digest(other.model, other.sampling, other.agent))
 
 
 def work_of(header: Header) -> Work:

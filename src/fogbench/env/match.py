@@ -1,0 +1,94 @@
+"""A game for two seats, whose turns are simultaneous."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from fogbench.engine.embedded import EmbeddedGame
+from fogbench.engine.scenario import Owner
+from fogbench.engine.unit_types import unit_type
+from fogbench.env.environment import Environment, Turn
+from fogbench.env.modes import FogMode
+from fogbench.env.toolbox import Orders
+from fogbench.packs.level import Level
+from fogbench.packs.versus import centre_of, match_scenario, seat_level
+
+OWNERS: tuple[Owner, Owner] = ("agent", "enemy")  # of the first seat, and of the second
+
+
+class Seat(Environment):
+    """One side of a match. Its orders go through `Match.play`, which also judges it."""
+
+    verdict: str | None = None
+
+    def cause(self) -> str | None:
+        return self.verdict
+
+    def progress(self) -> float:
+        return {"win": 1.0, "draw": 0.5}.get(self.outcome or "", 0.0)
+
+
+class Match:
+    def __init__(
+        self,
+        level: Level,
+        seed: int,
+        mode: FogMode,
+        may_wait: Sequence[bool] = (False, False),
+        templates: Sequence[str | None] = (None, None),
+    ) -> None:
+        """`level` is already drawn. `may_wait` and `templates` are by seat."""
+        scenario = match_scenario(level, seed)
+        shown = replace(scenario, reveal_map=True) if mode.clear else scenario
+        self._game = EmbeddedGame(shown, two_seats=True)
+        self.seats = [
+            Seat(
+                seat_level(level, owner),
+                seed,
+                mode,
+                may_wait=waits,
+                template=template,
+                seated=(scenario, self._game.observe(owner)),
+            )
+            for owner, waits, template in zip(OWNERS, may_wait, templates, strict=True)
+        ]
+
+    @property
+    def over(self) -> bool:
+        return self.seats[0].outcome is not None
+
+    def play(self, orders: Sequence[Orders]) -> list[Turn]:
+        """Play one turn, from what each seat's `orders_of` or `waiting_orders` gave."""
+        given = dict(zip(OWNERS, orders, strict=True))
+        steps = self._game.step_seats({owner: each.commands for owner, each in given.items()})
+        turns = [Turn(given[owner], steps[owner]) for owner in OWNERS]
+        for seat, turn in zip(self.seats, turns, strict=True):
+            seat.take(turn)
+        first = self.seats[0]
+        if turns[0].step.done or first.turns >= first.level.max_turns:
+            self._judge()
+        return turns
+
+    def _judge(self) -> None:
+        """The first measure in which the seats differ decides, as the prompt says."""
+        measures: dict[str, Sequence[float]]
+        if losers := self._game.losers:
+            measures = {"was the only one left": [owner not in losers for owner in OWNERS]}
+        else:
+            measures = {
+                "had the stronger army in the centre": [*map(_army_in_centre, self.seats)],
+                "had destroyed more buildings": [len(seat.obs.razed) for seat in self.seats],
+            }
+        why = next((why for why, (first, second) in measures.items() if first != second), "")
+        scores = measures.get(why, (0, 0))
+        for seat, own, other in zip(self.seats, scores, reversed(scores), strict=True):
+            seat.outcome = "win" if own > other else "loss" if own < other else "draw"
+            who = "your side" if own > other else "the other side"
+            seat.verdict = f"{who} {why}" if why else "neither side was ahead at the end"
+
+
+def _army_in_centre(seat: Seat) -> int:
+    """The cost of the seat's armed units in the centre, each in proportion to its health."""
+    centre = centre_of(seat.level.terrain)
+    there = [(unit_type(u.type), u.hp) for u in seat.obs.units if centre.holds(u.x, u.y)]
+    return sum(round(kind.cost * health) for kind, health in there if kind.weapons)
