@@ -14,6 +14,7 @@ from fogbench.engine.embedded import EmbeddedGame
 from fogbench.engine.scenario import (
     BLOCKED,
     SIGNALS,
+    WATER,
     OrePatch,
     Placement,
     Scenario,
@@ -185,12 +186,22 @@ def test_kills_losses_warnings_and_interrupts_go_to_their_owner():
     ]
 
 
-def test_a_hunter_does_not_tell_where_its_prey_is():
-    game = match(duel(("e1", "agent", 2, 2, 3), ("e1", "enemy", 2, 30, 3)))
-    steps = game.step_seats({})
-    assert [(s.obs.units[0].activity, s.obs.units[0].target) for s in steps.values()] == [
-        ("moving", None)
-    ] * 2
+@pytest.mark.parametrize(("clear", "activity"), [(False, "idle"), (True, "moving")])
+def test_a_hunter_goes_only_after_what_its_side_sees(clear, activity):
+    game = match(duel(("e1", "agent", 2, 2, 3), ("e1", "enemy", 2, 30, 3), reveal_map=clear))
+    assert [step.obs.units[0].activity for step in game.step_seats({}).values()] == [activity] * 2
+
+
+@pytest.mark.parametrize("order", ["attack_unit", "guard"])
+def test_a_pursuer_does_not_follow_its_target_through_fog(order):
+    scenario = duel(("e1", "agent", 2, 2, 0), ("heli", "enemy", 5, 2, 0))
+    river = bytes(WATER * (12 <= x < 14) for _ in range(HEIGHT) for x in range(WIDTH))
+    game = match(replace(scenario, terrain=replace(scenario.terrain, cells=river)))
+    flee = Command("move_units", ("1002",), (50, 2))
+    game.step_seats({"agent": [Command(order, ("1001",), None, "1002")], "enemy": [flee]})
+    [pursuer] = game.step_seats({}, frames=300)["agent"].obs.units
+    assert pursuer.activity == "idle"
+    assert 2 < pursuer.x < 12
 
 
 def test_no_bot_commands_the_second_seat_and_it_can_surrender():

@@ -66,6 +66,7 @@ class Board:
         self.world.ground["terrain"] = cells.reshape(terrain.height, terrain.width)
         self.world.players["cash"] = [min(max(side.cash, 0), MOST_CASH) for side in self.sides]
         self.world.now.bot = BOTS.index(scenario.bot) if scenario.bot and not two_seats else NOBODY
+        self.world.now.fogged = two_seats and not scenario.reveal_map
         self.world.now.build_speed = round(min(scenario.build_speed, FASTEST_BUILD) * NORMAL_PACE)
         self._next_rows: dict[int, int] = {}
         self._lay_patches()

@@ -41,7 +41,7 @@ def _fire_in_passing(world: World, actor: Body) -> None:
     actor.passing_reload_left = max(actor.passing_reload_left - 1, 0)
     if actor.passing_reload_left or not may_open_fire(actor, world.now.tick):
         return
-    index = nearest_enemy(world.actors, world.blocks, actor, actor.auto_range, False)
+    index = nearest_enemy(world, actor, actor.auto_range, False)
     if index == NOBODY:
         return
     target = world.actors[index]

@@ -2,7 +2,7 @@
 
 from fogbench.engine.sim.grid import cell_number
 from fogbench.engine.sim.jit import rule
-from fogbench.engine.sim.world import Table, World
+from fogbench.engine.sim.world import Body, Table, World
 
 
 @rule
@@ -14,12 +14,21 @@ def reveal(seen: Table, frame: int, x: int, y: int, radius: int) -> None:
 
 
 @rule
+def is_hidden(world: World, actor: Body) -> bool:
+    """Whether fog keeps the other side's actors from acting on this one."""
+    if not world.now.fogged:
+        return False
+    seen: int = world.seen[1 - actor.owner, actor.y, actor.x]
+    return seen == 0 or seen < world.now.frame - 1
+
+
+@rule
 def close_frame(world: World, observed: bool) -> None:
     """Update sight. In a frame that nobody observes, only those who moved can add to it."""
     for actor in world.actors:
         if actor.present and actor.owner < world.now.seats:
             cell = cell_number(world.ground, actor.x, actor.y)
-            if observed or cell != actor.looked_from:
+            if observed or world.now.fogged or cell != actor.looked_from:
                 actor.looked_from = cell
                 reveal(world.seen[actor.owner], world.now.frame, actor.x, actor.y, actor.sight)
     world.now.frame += 1

@@ -1,9 +1,10 @@
-"""Whom an actor attacks of its own accord. Fog plays no part."""
+"""Whom an actor attacks of its own accord. Fog plays a part only between two seats."""
 
 from fogbench.engine.sim.grid import distance
 from fogbench.engine.sim.jit import rule
 from fogbench.engine.sim.movement import start_move
 from fogbench.engine.sim.seats import id_order
+from fogbench.engine.sim.sight import is_hidden
 from fogbench.engine.sim.world import (
     AIRCRAFT,
     ANTI_AIR,
@@ -11,6 +12,7 @@ from fogbench.engine.sim.world import (
     ATTACKING,
     BLOCK,
     BUILDING,
+    GUARDING,
     HOLD_FIRE,
     IDLE,
     NOBODY,
@@ -18,7 +20,6 @@ from fogbench.engine.sim.world import (
     SHIP,
     VEHICLE,
     Body,
-    Table,
     World,
 )
 
@@ -48,16 +49,32 @@ def cease_fire(world: World) -> None:
 
 
 @rule
+def lose_track(world: World) -> None:
+    """Stop following an enemy unit into fog. A pursuer goes on to where it was last seen."""
+    if not world.now.fogged:
+        return
+    for actor in world.actors:
+        following = actor.activity == ATTACKING or actor.activity == GUARDING
+        if not (actor.present and following) or actor.target == NOBODY:
+            continue
+        target = world.actors[actor.target]
+        if target.owner != actor.owner and target.kind != BUILDING and is_hidden(world, target):
+            actor.activity = IDLE
+            if actor.kind != BUILDING and (actor.stance == ATTACK_ANYTHING or not actor.automatic):
+                start_move(world, actor, target.x, target.y)
+
+
+@rule
 def pick_targets(world: World) -> None:
-    actors, blocks = world.actors, world.blocks
+    actors = world.actors
     for actor in actors[:: id_order(world)]:
         if actor.activity != IDLE or not may_open_fire(actor, world.now.tick):
             continue
-        target = nearest_enemy(actors, blocks, actor, actor.auto_range, False)
+        target = nearest_enemy(world, actor, actor.auto_range, False)
         if target != NOBODY:
             start_attack(actor, target, True)
         elif actor.stance == ATTACK_ANYTHING and actor.kind <= VEHICLE:
-            prey = nearest_enemy(actors, blocks, actor, HUNTING_RANGE, False)
+            prey = nearest_enemy(world, actor, HUNTING_RANGE, False)
             if prey != NOBODY:
                 actor.automatic = start_move(world, actor, actors[prey].x, actors[prey].y)
 
@@ -69,7 +86,7 @@ def alert_defences(world: World) -> None:
         on_watch = actor.kind == BUILDING and actor.activity == IDLE
         if on_watch and may_open_fire(actor, world.now.tick):
             skyward = actor.special == ANTI_AIR
-            target = nearest_enemy(world.actors, world.blocks, actor, actor.auto_range, skyward)
+            target = nearest_enemy(world, actor, actor.auto_range, skyward)
             if target != NOBODY:
                 start_attack(actor, target, True)
 
@@ -87,8 +104,9 @@ def sort_into_blocks(world: World) -> None:
 
 
 @rule
-def nearest_enemy(actors: Table, blocks: Table, actor: Body, reach: int, skyward: bool) -> int:
+def nearest_enemy(world: World, actor: Body, reach: int, skyward: bool) -> int:
     """The nearest enemy, lowest id first: in the air if looking skyward, else on land."""
+    actors, blocks = world.actors, world.blocks
     best, best_distance = NOBODY, reach + 1
     top, left = max(actor.y - reach, 0) // BLOCK, max(actor.x - reach, 0) // BLOCK
     for row in range(top, min((actor.y + reach) // BLOCK + 1, blocks.shape[1])):
@@ -98,7 +116,7 @@ def nearest_enemy(actors: Table, blocks: Table, actor: Body, reach: int, skyward
                 enemy = actors[index]
                 away = distance(actor, enemy)
                 nearer = away < best_distance or (away == best_distance and index < best)
-                if nearer and (enemy.kind == AIRCRAFT) == skyward:
+                if nearer and (enemy.kind == AIRCRAFT) == skyward and not is_hidden(world, enemy):
                     best, best_distance = index, away
                 index = enemy.next_in_block
     return best

@@ -10,7 +10,13 @@ from fogbench.engine.sim.production import run_queues
 from fogbench.engine.sim.projectiles import advance_projectiles, has_room_for_volley
 from fogbench.engine.sim.sight import close_frame
 from fogbench.engine.sim.special_actions import run_errands
-from fogbench.engine.sim.targeting import alert_defences, cease_fire, pick_targets, sort_into_blocks
+from fogbench.engine.sim.targeting import (
+    alert_defences,
+    cease_fire,
+    lose_track,
+    pick_targets,
+    sort_into_blocks,
+)
 from fogbench.engine.sim.upkeep import run_upkeep
 from fogbench.engine.sim.world import World
 
@@ -33,6 +39,7 @@ def advance(world: World, until: int) -> None:
 
         advance_turns(world)
         cease_fire(world)
+        lose_track(world)
         run_errands(world)
         sort_into_blocks(world)
         pick_targets(world)

@@ -194,6 +194,7 @@ class Status:
     bot: int
     bot_frames: int  # those in which the bot had units to command
     seats: int  # how many owners, from AGENT on, have fog and give orders
+    fogged: bool  # whether actors know only of the enemies that their side sees
     shots: int  # rows of `World.shots` in use
     searches: int
     cells_searched: int
