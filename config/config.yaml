@@ -3,7 +3,8 @@
 
 # What to play
 models: [] # names from models.yaml, ids at the provider, or builtin/{reference,stall,rush,random}
-packs: all # `all`, pack ids, `@file` with an id on each line, or a folder
+opponents: [] # who takes the other seat on two-player packs: players, or `all` for the models
+packs: all # `all`, `ladders`, `arenas`, pack ids, `@file` with an id on each line, or a folder
 pack_dirs: [] # your own folders, which `all` and ids then cover too
 expected_packs: null # the preview says so if it finds fewer
 exclude: [] # `pack`, `pack:level` or a level

@@ -43,7 +43,7 @@ def test_the_last_winnable_turn_is_the_last(built):
     assert 1 < turn < run.levels[cell.scenario].max_turns
 
     def outcome_of_takeover(on):
-        game = first_position(run, cell)
+        game = first_position(space.results, run, cell)
         player = builtin_player("reference", game.level, cell.seed)
         while not game.outcome:
             game.play(player(game.view) if game.view.turn >= on else [])
@@ -89,8 +89,8 @@ def test_the_ending_counts_each_goal_and_is_drawn(built):
 
 
 def test_a_post_entered_early_is_named_but_one_entered_on_time_is_not(built):
-    _, run = built
-    start = first_position(run, stalled(run, "hard"))
+    space, run = built
+    start = first_position(space.results, run, stalled(run, "hard"))
     post = start.level.fail["any_of"][1]["reach_region"]
     causes = set()
     for delay in range(7):

@@ -85,8 +85,8 @@ def test_games_and_requests_change_only_with_their_versions(run, server, tmp_pat
     for cell in run.every_combination():
         if (cell.level, cell.seed, cell.fog_mode) in PLAYED:
             server.respond = in_turn(*SCRIPT)
-            record_cell(run, cell, tmp_path / f"{cell.stem}.jsonl", Gate(tmp_path))
-            lines += lines_of(tmp_path / f"{cell.stem}.jsonl")
+            record_cell(tmp_path, run, cell, Gate(tmp_path))
+            lines += lines_of(tmp_path / run.record_name(cell))
 
     endings = [line["terminal"] for line in lines if "terminal" in line]
     assert Counter(each["outcome"] for each in endings) == {"win": 2, "draw": 2, "loss": 2}

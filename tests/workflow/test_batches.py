@@ -1,11 +1,13 @@
 import math
 import re
 from collections import Counter
+from operator import attrgetter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fogbench.records.cell import Cell
 from fogbench.workflow.batches import ROUNDS, cut
 from shared import ROOT
 
@@ -17,14 +19,23 @@ from shared import ROOT
     at_once=st.integers(1, 12),
 )
 def test_batches_keep_the_order_the_caps_and_the_time_limit(providers, cells, caps, at_once):
-    batches = list(cut(range(cells), lambda n: providers[n % len(providers)], caps, at_once))
+    planned = [Cell(providers[n % len(providers)], "p", "easy", n, "vision") for n in range(cells)]
+    batches = list(cut(planned, attrgetter("model"), caps, at_once))
 
-    assert [cell for works, _ in batches for cell in works] == list(range(cells))
+    assert [cell for works, _ in batches for cell in works] == planned
     for works, slots in batches:
         assert sum(slots.values()) < at_once + len(slots)
-        for provider, count in Counter(providers[n % len(providers)] for n in works).items():
+        for provider, count in Counter(cell.model for cell in works).items():
             assert 1 <= slots[provider] <= caps.get(provider, at_once)
             assert math.ceil(count / slots[provider]) <= ROUNDS
+
+
+def test_no_batch_parts_the_seats_of_a_match():
+    matches = [Cell("a", "p", "easy", seed, "vision", 1, "b", 1).seats for seed in range(20)]
+    planned = [Cell("a", "q", "easy", 1, "vision"), *(seat for both in matches for seat in both)]
+    batches = [works for works, _ in cut(planned, attrgetter("model"), {}, 1)]
+    assert len(batches) > 1
+    assert all(seat in works for works in batches for cell in works for seat in cell.seats)
 
 
 def test_a_dry_run_counts_the_submissions(space):

@@ -24,6 +24,7 @@ from fogbench.records.lines import Call, Line
 from fogbench.records.reader import raw_lines
 from fogbench.records.run import Run
 from fogbench.runner.episode import Episode, Move
+from fogbench.runner.replays import first_position
 
 # These may change after a game without making it stale, and the manifest keeps the old ones.
 _AS_IT_WAS = tuple(
@@ -36,10 +37,12 @@ def replay_cell(
     folder: Path, run: Run, cell: Cell, untouched: bool, refused: bool = False
 ) -> Iterator[Finding]:
     """`untouched` says that the record still has the bytes that it was finished with."""
-    name, episode = run.record_name(cell) + ".partial" * refused, Episode(run, cell)
-    endpoint = run.models[cell.model]
-    at_its_word = endpoint.agent.source or (
-        endpoint.is_baseline and not has_todays_player(run, cell)
+    name, endpoint = run.record_name(cell) + ".partial" * refused, run.models[cell.model]
+    episode = Episode(run, cell, first_position(folder, run, cell))
+    at_its_word = (
+        endpoint.agent.source
+        or endpoint.is_outside
+        or (endpoint.is_baseline and not has_todays_player(run, cell))
     )
     left_to_chance = False
     for turn, text in enumerate(raw_lines(folder / name), 1):

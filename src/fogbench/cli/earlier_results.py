@@ -16,7 +16,10 @@ from fogbench.runner.status import read_status
 Flags = dict[str, Any]
 Load = Callable[[Flags], RunConfig]
 
-SELECTING = {"models", "deciders", "packs", "exclude", "levels", "seeds", "fog_modes", "repeats"}
+SELECTING = {
+    *("models", "opponents", "deciders"),
+    *("packs", "exclude", "levels", "seeds", "fog_modes", "repeats"),
+}
 VALUES_SHOWN = 8
 
 
@@ -30,9 +33,10 @@ def keep_earlier_results(flags: Flags, load: Load, run_file: Path) -> tuple[Flag
     notes = []
     for setting in ("models", "deciders"):
         have_results = {work.model for work in finished if _setting_of(work) == setting}
-        for name in getattr(before, setting):
+        entered = {name.lower() for name in before.settings[setting]}  # and not as an opponent
+        for name in (name for name in getattr(before, setting) if name.lower() in entered):
             if name in have_results and name not in getattr(run, setting):
-                wider = flags | {setting: [*getattr(run, setting), name]}
+                wider = flags | {setting: [*run.settings[setting], name]}
                 if kept := _run_keeping(name, setting, before, load, wider):
                     flags, run = wider, kept
                     notes.append(f"{name} stays in {run.label}, where it has results.")
@@ -86,6 +90,8 @@ def _lacking(work: Work, run: Run) -> Iterator[tuple[str, object]]:
     if work.model not in getattr(run, _setting_of(work)):
         yield _setting_of(work), work.model
     if isinstance(work, Cell):
+        if work.seat and (work.model, work.opponent) not in run.pairings:
+            yield "opponents", work.opponent
         if work.scenario not in run.levels:
             yield "packs and levels", work.scenario
         if work.seed not in run.seeds:

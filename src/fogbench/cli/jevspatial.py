@@ -16,6 +16,7 @@ from fogbench.runner.progress import Progress
 from fogbench.runner.project import RESULTS
 from fogbench.runner.roster import BUILTIN
 from fogbench.runner.settings import load_config
+from fogbench.runner.slots import Scheduler, Slots
 
 GENERATOR = generator.__file__  # it holds the version of the items
 PLAY_LABEL = "jevspatial-play"
@@ -74,7 +75,7 @@ def play(kind: str, model: str | None, flags: dict[str, Any]) -> tuple[dict[str,
     run.wanted.add(task)
     progress = Progress(run)
     try:
-        run.do(task)
+        run.do_all([task], Scheduler(Slots(1, {})))
     finally:
         progress.close()
         run.close()

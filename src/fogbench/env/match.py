@@ -1,6 +1,6 @@
 """A game for two seats, whose turns are simultaneous."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -17,9 +17,16 @@ OWNERS: tuple[Owner, Owner] = ("agent", "enemy")  # of the first seat, and of th
 
 
 class Seat(Environment):
-    """One side of a match. Its orders go through `Match.play`, which also judges it."""
+    """One side of a match. Played by itself, it meets the orders that `rival` gives the other."""
 
+    match: "Match"
+    rival: Callable[[Environment], Orders] = staticmethod(Environment.waiting_orders)
     verdict: str | None = None
+
+    def step(self, orders: Orders) -> Turn:
+        seats = self.match.seats
+        both = [orders if seat is self else self.rival(seat) for seat in seats]
+        return self.match.play(both)[seats.index(self)]
 
     def cause(self) -> str | None:
         return self.verdict
@@ -52,6 +59,8 @@ class Match:
             )
             for owner, waits, template in zip(OWNERS, may_wait, templates, strict=True)
         ]
+        for seat in self.seats:
+            seat.match = self
 
     @property
     def over(self) -> bool:
@@ -85,6 +94,12 @@ class Match:
             seat.outcome = "win" if own > other else "loss" if own < other else "draw"
             who = "your side" if own > other else "the other side"
             seat.verdict = f"{who} {why}" if why else "neither side was ahead at the end"
+
+
+def play_together(seats: Sequence[Environment], orders: Sequence[Orders]) -> list[Turn]:
+    """Play one turn of a game, from the orders of its one seat or its two."""
+    first = seats[0]
+    return first.match.play(orders) if isinstance(first, Seat) else [first.step(orders[0])]
 
 
 def _army_in_centre(seat: Seat) -> int:

@@ -1,6 +1,7 @@
 """Writing a record: `.partial` while it grows, and whole lines only."""
 
 import os
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -10,7 +11,7 @@ from fogbench.records.reader import damaged_line, whole_lines
 
 
 def turn_file_of(record: Path) -> Path:
-    """Holds the calls of the turn that a user's agent is in the middle of."""
+    """Holds the calls of the turn that a user's agent, or a match, is in the middle of."""
     return record.with_name(f"{record.name}.turn")
 
 
@@ -39,6 +40,12 @@ def append_line(path: Path, line: object, *, paid: bool) -> None:
         if paid:
             file.flush()
             os.fsync(file.fileno())
+
+
+def keep_turns(path: Path, turns: int) -> None:
+    """Cut a cell's record after so many lines."""
+    lines = islice(whole_lines(path, msgspec.Struct), turns)
+    cut_after(path, max((end for _, end in lines), default=0))
 
 
 def cut_after(path: Path, end: int) -> None:

@@ -53,6 +53,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     seed: int
     fog_mode: str
     repeat: int
+    opponent: str | None = None  # this and the next: only in a match
+    seat: int | None = None
     outcome: str
     turns: int
     max_turns: int

@@ -91,17 +91,17 @@ def note_uncounted_play(folder: Path, run: Run, work: Work) -> None:
         _add(folder, run, work, [seal.playing])
 
 
-def play_noter(folder: Path, run: Run, work: Work) -> Callable[[], None]:
-    """A function that notes the play in the work's record, once there is one. Thread-safe."""
-    record, lock = folder / run.record_name(work), threading.Lock()
-    noted = not run.endpoint(work).calls_model
+def play_noter(folder: Path, run: Run, works: Iterable[Work]) -> Callable[[], None]:
+    """A function that notes the play in each work's record, once there is one. Thread-safe."""
+    lock, unnoted = threading.Lock(), {work for work in works if not run.endpoint(work).is_program}
 
     def note() -> None:
-        nonlocal noted
         with lock:
-            if not noted and (name := play_in(record) or play_in(partial_of(record))):
-                _add(folder, run, work, [name])
-                noted = True
+            for work in list(unnoted):
+                record = folder / run.record_name(work)
+                if name := play_in(record) or play_in(partial_of(record)):
+                    _add(folder, run, work, [name])
+                    unnoted.remove(work)
 
     return note
 

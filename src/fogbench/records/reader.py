@@ -95,6 +95,11 @@ def whole_lines(path: Path, kind: type[T]) -> Iterator[tuple[T, int]]:
         yield line, end
 
 
+def count_turns(path: Path) -> int:
+    """How many whole lines a cell's record begins with."""
+    return sum(1 for _ in whole_lines(path, msgspec.Struct))
+
+
 def damaged_line(path: Path, kind: type[T]) -> int | None:
     """The number of the first unreadable line, unless it is only a write that was cut short."""
     lines = every_line(path, kind)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from fogbench.records.cell import Fingerprint
 from fogbench.records.files import FORMAT_VERSION, read_json, write_json
 from fogbench.records.journal import in_place
-from fogbench.records.reader import whole_lines
+from fogbench.records.reader import count_turns
 from fogbench.records.stats import Failure
 
 
@@ -28,7 +28,7 @@ def refusal_of(record: Path) -> Path:
 
 
 def _next_turn(record: Path) -> int:
-    return 1 + sum(1 for _ in whole_lines(in_place(record), Struct))
+    return 1 + count_turns(in_place(record))
 
 
 def write_refusal(

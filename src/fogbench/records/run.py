@@ -190,7 +190,8 @@ def cell_id(work: Work) -> str:
 
 
 def log_name(work: Work) -> str:
-    return f"{LOGS}/{work.id}.log"
+    """The seats of a match share one, which is also their lock."""
+    return f"{LOGS}/{work.seats[0].id}.log"
 
 
 def stats_name(work: Work) -> str:

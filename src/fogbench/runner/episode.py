@@ -12,15 +12,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fogbench import __version__
-from fogbench.agents.baselines.playout import level_for
 from fogbench.agents.factory import make_agent, make_opener
 from fogbench.agents.interface import Mission
 from fogbench.engine.engines import engine_version
 from fogbench.env.environment import Environment, Turn
 from fogbench.env.lazy_observation import LazyObservation
 from fogbench.env.minimap import minimap_pixels
-from fogbench.env.modes import FOG_MODES
 from fogbench.env.score import SCORE_VERSION, reward_vector, score
+from fogbench.env.toolbox import Orders
 from fogbench.errors import FogbenchError
 from fogbench.models.endpoint import Usage, subtotals
 from fogbench.models.faults import Cause, ContextOverflow
@@ -33,6 +32,7 @@ from fogbench.records.files import digest
 from fogbench.records.lines import Call, Line, Manifest, Tally, Terminal, Timing
 from fogbench.records.observation import economy, encode_observation
 from fogbench.records.run import Run
+from fogbench.runner.seats import seats_of
 from fogbench.tool_call import ToolCall
 
 Fetch = Callable[[int, Prompt], Call[Reply]]  # a turn's first call is number 0
@@ -43,6 +43,11 @@ class Move(Struct, frozen=True):
 
     actions: list[ToolCall]
     calls: list[Call[Reply]]  # of the model, in order
+
+    @property
+    def answered(self) -> Call[Reply] | None:
+        """The last call, unless it was refused."""
+        return self.calls[-1] if self.calls and not self.calls[-1].refused else None
 
 
 class _TurnsModel:
@@ -68,20 +73,16 @@ def no_model(number: int, prompt: Prompt) -> Call[Reply]:
 
 
 class Episode:
-    def __init__(self, run: Run, cell: Cell) -> None:
+    def __init__(self, run: Run, cell: Cell, env: Environment | None = None) -> None:
+        """`env` is the cell's seat at the first turn. Without one, any other seat only observes."""
         self.run = run
         self.cell = cell
-        level, endpoint = level_for(run.levels[cell.scenario], cell.seed), run.models[cell.model]
-        self.env = env = Environment(
-            level,
-            cell.seed,
-            FOG_MODES[cell.fog_mode],
-            run.engine,
-            may_wait=endpoint.agent.wait,
-            template=endpoint.agent.system_prompt,
-        )
+        self.env = env = env or seats_of(run, cell)[cell]
+        level, endpoint = env.level, run.models[cell.model]
+        self._shown, self._waits = env.obs, False  # as the turn began
         self.briefing = env.briefing()
         self._settings = endpoint.agent
+        self._is_ours = not (endpoint.agent.source or endpoint.is_outside)
         mission = Mission(env.system_prompt, env.toolbox.schemas, cell.seed)
         # Made when first asked, so that an audit, which never asks a user's agent, runs none of it.
         self._agent = cache(partial(make_agent, endpoint, mission, level, cell.repeat))
@@ -98,7 +99,7 @@ class Episode:
     @property
     def is_opening(self) -> bool:
         """Whether this turn comes before a handoff."""
-        return bool(self._settings.handoff and self.env.turns < self._settings.handoff.turns)
+        return bool(self._settings.handoff and self._tally.turns < self._settings.handoff.turns)
 
     def ask(self, png: bytes, fetch: Fetch) -> Move:
         """Let the agent decide this turn, of which `png` is the minimap, unless it is waiting."""
@@ -119,12 +120,21 @@ class Episode:
 
     def advance(self, move: Move, timing: Timing) -> Line:
         """Play the move, and give the record of the turn."""
-        env, before = self.env, self.env.obs
-        last = move.calls[-1] if move.calls and not move.calls[-1].refused else None
+        return self.line(move, self.env.step(self.orders(move)), timing)
+
+    def orders(self, move: Move) -> Orders:
+        """What the move tells the game to do."""
+        env, last = self.env, move.answered
+        if self._waits:
+            return env.waiting_orders()
+        return env.orders_of(move.actions, last.response.problems if last else ())
+
+    def line(self, move: Move, turn: Turn, timing: Timing) -> Line:
+        """The record of the turn that the move's orders have just led to."""
+        env, before, last = self.env, self._shown, move.answered
         # Readers of the format look for every turn's calls in `model_response`.
         reply = last.response if last else Reply(tool_calls=move.actions)
-        waited, opening = env.is_waiting, self.is_opening
-        turn = env.wait() if waited else env.play(move.actions, reply.problems)
+        waited, opening = self._waits, self.is_opening
         self._tally.turns += 1
         if opening:
             self._tally.opening += 1
@@ -141,10 +151,10 @@ class Episode:
             obs=encode_observation(before),
             briefing=self.briefing,
             system_prompt=None,
-            window=None if self._settings.source else getattr(self._agent(), "window", None),
+            window=getattr(self._agent(), "window", None) if self._is_ours else None,
             waited=waited,
             opening=opening,
-            actions=move.actions if self._settings.source else None,
+            actions=None if self._is_ours else move.actions,
             call_key=last.key if last else "",
             earlier_calls=move.calls[:-1] if last else move.calls,
             model_request=last.request if last else None,
@@ -164,7 +174,7 @@ class Episode:
             line.system_prompt = env.system_prompt
         if self.over:
             line.terminal = self._terminal()
-        self.briefing = env.briefing()
+        self.briefing, self._shown, self._waits = env.briefing(), env.obs, env.is_waiting
         return line
 
     def _count(self, move: Move, turn: Turn) -> None:
@@ -226,6 +236,8 @@ class Episode:
             seed=cell.seed,
             fog_mode=cell.fog_mode,
             repeat=cell.repeat,
+            opponent=cell.opponent or None,
+            seat=cell.seat or None,
             outcome=result.outcome,
             turns=result.turns,
             max_turns=level.max_turns,

@@ -1,8 +1,8 @@
 """Doing a run's work in forked workers: all of it on one machine, or a cluster job's part."""
 
 import threading
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -78,8 +78,9 @@ class Executor:
         """Why there is no point in starting this work, if there is none."""
         gate = self._gate if isinstance(work, Cell) else self._gate.for_deciders()
         try:
-            if self.statuses[work].needs_calls:
-                gate.check(self.run.endpoint(work))
+            for seat in work.seats:
+                if self.statuses[seat].needs_calls:
+                    gate.check(self.run.endpoint(seat))
         except Stopped as stop:
             return str(stop)
         return self._halted
@@ -87,29 +88,41 @@ class Executor:
     def provider_of(self, work: Work) -> str:
         return self.run.endpoint(work).provider or OWN_SERVER
 
-    def do_all(self, works: Iterable[Work], scheduler: Scheduler) -> None:
-        scheduler.run(((self.provider_of(work), work) for work in works), self.do)
+    def providers_of(self, work: Work, caps: Mapping[str, int]) -> tuple[str, ...]:
+        """The provider of each slot that the work holds. Under a cap of 1, seats take turns."""
+        providers = tuple(map(self.provider_of, work.seats))
+        return providers[:1] if len({*providers}) == caps.get(providers[0]) == 1 else providers
 
-    def do(self, work: Work) -> None:
+    def do_all(self, works: Iterable[Work], scheduler: Scheduler) -> None:
+        firsts = dict.fromkeys(work.seats[0] for work in works)
+        held = {work: self.providers_of(work, scheduler.slots.caps) for work in firsts}
+        scheduler.run(held, lambda work: self._do(work, at_once=len(held[work]) > 1))
+
+    def _do(self, work: Work, at_once: bool) -> None:
         """Do the work and leave its stats, which hold any failure for whatever needs the work."""
         if self._halted == STOPPED:
             raise Unfinished(STOPPED)
         workers, failure = self.start(), self.refusal(work)
+        stats = {seat: self.folder / stats_name(seat) for seat in work.seats}
         if failure is None:
-            stats = self.folder / stats_name(work)
-            if isinstance(read_stats(stats), Failure):  # or a retry would be reported as failed
-                stats.unlink(missing_ok=True)
-            with self._source_of(work) as source:
+            for file in stats.values():
+                if isinstance(read_stats(file), Failure):  # or a retry would be reported as failed
+                    file.unlink(missing_ok=True)
+            with ExitStack() as locks:
+                sources: dict[Work, Path | None] = {
+                    seat: locks.enter_context(self._source_of(seat)) for seat in work.seats
+                }
                 run = self.run.narrowed_to(work)
-                job = partial(jobs.do_work, self.folder, run, work, source, self.cap)
+                job = partial(jobs.do_work, self.folder, run, sources, self.cap, at_once)
                 failure = workers.run(job, self.folder / log_name(work), partial(self._note, work))
             self._copy_ledger()
         if failure:
-            self.failures[work] = failure
             if failure.startswith(CANNOT_WRITE):  # every further call would be paid for and lost
                 self._halted = failure
-            write_json(self.folder / stats_name(work), Failure(error=failure))
-        self.ended.add(work)
+            for seat, file in stats.items():
+                self.failures[seat] = failure
+                write_json(file, Failure(error=failure))
+        self.ended.update(work.seats)
 
     @contextmanager
     def _source_of(self, work: Work) -> Iterator[Path | None]:

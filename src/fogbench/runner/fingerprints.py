@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from fogbench.agents.baselines.version import OPPONENTS_VERSION
 from fogbench.engine.engines import engine_version
 from fogbench.env.prompt_digest import prompt_digest
 from fogbench.errors import InputError
@@ -88,7 +89,10 @@ def _server(endpoint: Endpoint) -> list[str]:
 
 
 def builtin_digest(player: Endpoint, level: Level) -> str:
+    """Any edit to our players changes it, but not where paid matches would go stale by that."""
     solution = level.reference if player.model == "reference" else None
+    if level.has_two_seats:
+        return digest(player.model, solution, OPPONENTS_VERSION)
     return digest(
         player.model,
         solution,

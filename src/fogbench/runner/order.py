@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from fogbench.packs.level import Level
 from fogbench.records.cell import Cell
-from fogbench.records.run import Run
+from fogbench.records.run import Game, Run
 
 
 def start_order(run: Run) -> Iterator[Cell]:
@@ -24,20 +24,19 @@ def _in_rounds(run: Run) -> Iterator[Cell]:
     period = math.lcm(len(modes), len(seeds))
     shifts: dict[str, Iterator[int]] = {}  # by name, or a fog mode could fall on `easy` alone
     levels = [
-        (
-            level.pack_id,
-            level.name,
-            next(shifts.setdefault(level.name, itertools.count(len(shifts)))),
-        )
+        (level, next(shifts.setdefault(level.name, itertools.count(len(shifts)))))
         for level in _interleaved(run.levels.values())
     ]
     rounds = itertools.product(range(1, run.repeats + 1), range(len(seeds)), range(len(modes)))
     for repeat, nth_seed, nth_mode in rounds:
-        for pack, level, shift in levels:
+        for level, shift in levels:
             seed = seeds[(nth_seed + shift + shift // period) % len(seeds)]
             mode = modes[(nth_mode + shift) % len(modes)]
-            for model in run.models:
-                yield Cell(model, pack, level, seed, mode, repeat)
+            if run.is_match(level):
+                yield from run.matches_of(Game(level.pack_id, level.name, seed, mode), repeat)
+            else:
+                for model in run.models:
+                    yield Cell(model, level.pack_id, level.name, seed, mode, repeat)
 
 
 def _interleaved(levels: Collection[Level]) -> Iterator[Level]:

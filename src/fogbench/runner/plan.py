@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fogbench.env.prompt_digest import prompt_digest
 from fogbench.errors import InputError
@@ -19,6 +20,7 @@ from fogbench.runner.closed_runs import reuse_warnings
 from fogbench.runner.fingerprints import cell_fingerprints, task_fingerprints
 from fogbench.runner.idle_wins import as_skipped, find_idle_wins
 from fogbench.runner.item_sets import describe_items
+from fogbench.runner.pairings import REFERENCE, check_levels, only_in_matches, pairings
 from fogbench.runner.project import RESULTS, project_file
 from fogbench.runner.roster import Roster, endpoints, likely_slips, read_roster
 from fogbench.runner.run_price import unused_price
@@ -49,17 +51,24 @@ def make_plan(request: RunConfig) -> Plan:
         raise InputError(f"{request.folder} holds the JevSpatial items; give the run another label")
     selection = select_packs(request) if models else Selection([], [], [])
     levels = {f"{level.pack_id}:{level.name}": level for _, level in selection.levels}
-    cells = len(models) * len(levels) * len(settings.seeds) * len(settings.fog_modes)
+    opponents = endpoints(request, roster, "opponents", PLAYERS)
+    check_levels(request, models, levels.values())
+    pairs, entered, models = pairings(request, models, opponents), models, models | opponents
+    absent = only_in_matches(models, entered) if pairs else []
+    alone = [each for each in selection.levels if not (pairs and each[1].has_two_seats)]
+    soloists = len(models) - len(absent)
+    seats = soloists * len(alone) + 2 * len(pairs) * (len(levels) - len(alone))
+    cells = seats * len(settings.seeds) * len(settings.fog_modes)
     if cells * settings.repeats > MAX_CELLS:
         raise InputError(
             f"{request.label}: {cells * settings.repeats:,} cells, and the limit is {MAX_CELLS:,}"
         )
-    _check_references(request, models, levels)
+    _check_references(request, models, levels, alone)
     _check_handoffs(request, models, levels)
     for agent, name in {model.agent: name for name, model in models.items()}.items():
         check_template(name, agent, levels.values(), settings.fog_modes)
-    left_out = find_idle_wins(selection.levels, settings.seeds, settings.fog_modes)
-    if left_out and len(left_out) * len(models) == cells:
+    left_out = find_idle_wins(alone, settings.seeds, settings.fog_modes)
+    if left_out and len(left_out) * soloists == cells:
         raise InputError(
             f"{request.label}: every cell is won with no orders, so there is nothing to measure; "
             "choose other packs or fog modes"
@@ -86,6 +95,8 @@ def make_plan(request: RunConfig) -> Plan:
         left_out=left_out,
         fingerprints=fingerprints,
         levels=levels,
+        pairings=pairs,
+        only_in_matches=absent,
     )
     _check_file_names(request, run)
     packs = {pack.id: pack for pack, _ in selection.levels}
@@ -124,6 +135,8 @@ def _check_file_names(request: RunConfig, run: Run) -> None:
     level = max(run.levels.values(), key=lambda level: len(level.pack_id + level.name))
     mode = max(run.fog_modes, key=len)
     cell = Cell(model, level.pack_id, level.name, max(run.seeds), mode, run.repeats)
+    if run.pairings:
+        cell = replace(cell, opponent=model, seat=1)
     if len(name := PurePath(stats_name(cell)).name) > MAX_FILE_NAME:
         raise request.fault(
             "models",
@@ -147,19 +160,20 @@ def _check_handoffs(
 
 
 def _check_references(
-    request: RunConfig, models: dict[str, Endpoint], levels: dict[str, Level]
+    request: RunConfig,
+    models: dict[str, Endpoint],
+    levels: dict[str, Level],
+    alone: list[tuple[Pack, Level]],
 ) -> None:
-    lacking = sorted(
-        {
-            level.pack_id
-            for level in levels.values()
-            if not (level.reference or level.ladder_version)
-        }
-    )
-    openers = {model.agent.handoff.player for model in models.values() if model.agent.handoff}
-    if lacking and "builtin/reference" in {*models, *openers}:
+    """The reference plays the levels that are played alone, and as an opener all of them."""
+    played = [level for _, level in alone] if REFERENCE in models else []
+    if any(
+        each.agent.handoff and each.agent.handoff.player == REFERENCE for each in models.values()
+    ):
+        played = list(levels.values())
+    if lacking := {each.pack_id for each in played if not (each.reference or each.ladder_version)}:
         raise request.fault(
             "models",
-            f"builtin/reference plays a pack's own solution, and these have none: "
-            f"{', '.join(lacking)}; drop the player, or `exclude` the packs",
+            f"{REFERENCE} plays a pack's own solution, and these have none: "
+            f"{', '.join(sorted(lacking))}; drop the player, or `exclude` the packs",
         )

@@ -1,34 +1,26 @@
-"""Playing a cell to its end, from wherever its record stops."""
+"""Playing a cell or a match to its end, from wherever its records stop."""
 
 import logging
-import shutil
 import threading
 import time
-from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from fogbench.agents.baselines.playout import wins_idle
+from fogbench.env.match import play_together
 from fogbench.errors import FogbenchError
-from fogbench.models.client import ask
-from fogbench.models.endpoint import Endpoint
-from fogbench.models.faults import Cause, ContextOverflow
+from fogbench.models.faults import Filtered
 from fogbench.models.limits import Gate
-from fogbench.models.messages import Prompt, Reply
-from fogbench.models.transport import Transport
-from fogbench.models.truncation import PromptSize, cut_at, cut_prompts, text_size
-from fogbench.records.calls import call_of, refused_call
 from fogbench.records.cell import Cell
-from fogbench.records.files import now
-from fogbench.records.images import newest_png
-from fogbench.records.journal import append_line, cut_after, partial_of, turn_file_of
-from fogbench.records.lines import Call, Line, Timing
-from fogbench.records.reader import raw_lines, whole_lines
+from fogbench.records.matches import line_up
 from fogbench.records.run import Run
-from fogbench.runner.episode import Episode, Move, no_model
+from fogbench.runner.episode import Episode, Move
 from fogbench.runner.idle_wins import WON_IDLE
-from fogbench.runner.turn_journal import Diverged, TurnJournal
+from fogbench.runner.seat_recorder import SeatRecorder
+from fogbench.runner.seats import seats_of
+from fogbench.tool_call import ToolCall
 
 log = logging.getLogger(__name__)
 
@@ -37,130 +29,100 @@ class NoTest(FogbenchError):
     """The game is not the model's to win or lose: it needs no orders, or the opener ended it."""
 
 
-def record_cell(run: Run, cell: Cell, record: Path, gate: Gate) -> None:
-    """Write the cell's record. The caller holds its lock, and has made any `.partial` sound."""
-    endpoint = run.models[cell.model]
-    shutil.rmtree(record.with_suffix(""), ignore_errors=True)  # replay restores those that belong
-    record.with_suffix("").mkdir(parents=True, exist_ok=True)
-    if not endpoint.calls_model:  # starting again is free, and follows any change to its code
-        partial_of(record).unlink(missing_ok=True)
-    episode = Episode(run, cell)
-    with closing(_Recorder(episode, record, endpoint, gate)) as recorder:
-        recorder.catch_up()
-        env = episode.env
-        unproven = not (env.turns or endpoint.is_baseline or env.level.ladder_version)
-        if unproven and wins_idle(env.level, cell.seed, env.mode.clear):
-            raise NoTest(WON_IDLE)
-        recorder.play_on()
-    partial_of(record).replace(record)
+def record_cell(folder: Path, run: Run, cell: Cell, gate: Gate, at_once: bool = True) -> None:
+    """Write the record of each of the cell's seats, or else why the game is left unscored."""
+    with closing(Recording(folder, run, cell, gate, at_once)) as recording:
+        try:
+            recording.catch_up()
+            while not recording.over:
+                recording.play_turn()
+        except (Filtered, NoTest) as fault:
+            for seat in recording.seats.values():
+                seat.leave_unscored(fault)
 
 
-class _Recorder:
-    def __init__(self, episode: Episode, record: Path, endpoint: Endpoint, gate: Gate) -> None:
-        self._episode, self._endpoint, self._gate = episode, endpoint, gate
-        self._path = partial_of(record)
-        self._transport: Transport | None = None
-        self._opening = threading.Lock()
-        self._journal = TurnJournal(turn_file_of(record), episode.run.header(episode.cell))
-        self._sizes: dict[str, dict[int, PromptSize]] = defaultdict(dict)  # by host, then turn
+class Recording:
+    """A game whose every turn is on disk before the next begins.
+
+    The caller holds the game's lock, and has made any `.partial` sound. With `at_once`, two
+    models are asked side by side.
+    """
+
+    def __init__(
+        self, folder: Path, run: Run, cell: Cell, gate: Gate, at_once: bool = True
+    ) -> None:
+        self._at_once = at_once
+        self._recorded = line_up(folder, run, cell)
+        self.seats = {
+            seat: SeatRecorder(folder, Episode(run, seat, env), gate, self._take_back)
+            for seat, env in seats_of(run, cell).items()
+        }
+        self._first = self.seats[cell.seats[0]]
+        self._last_turn_ended = time.monotonic()
+
+    @property
+    def over(self) -> bool:
+        return self._first.episode.over
 
     def close(self) -> None:
-        if self._transport:
-            self._transport.close()
+        for seat in self.seats.values():
+            seat.close()
 
     def catch_up(self) -> None:
-        """Replay the turns that are already paid for, with their recorded replies."""
-        episode = self._episode
-        if self._endpoint.agent.source:
-            self._journal.keep_only(1 + sum(1 for _ in raw_lines(self._path)))
-        if not self._path.exists():
-            return
-        if not any(line.model_calls() for line, _ in whole_lines(self._path, Line)):
-            self._path.unlink()  # nothing was paid for, and an opening player must see every turn
-            return
-        for line, _ in whole_lines(self._path, Line):
-            if episode.over or line.briefing != episode.briefing:
-                raise self._diverged(line)
-            png = newest_png(line.model_request) or episode.env.png()
-            fetch = partial(self._recorded, line)
-            move = Move(line.tool_calls, []) if line.opening else episode.ask(png, fetch)
-            if (move.actions, len(move.calls)) != (line.tool_calls, len(line.model_calls())):
-                raise self._diverged(line)
-            episode.advance(move, line.timing)
-            (self._path.parent / line.minimap_png).write_bytes(png)
-            if bool(line.terminal) != episode.over:
-                raise self._diverged(line)
-        log.info("resumed after turn %d", episode.env.turns)
+        """Replay the recorded turns. A game that has none is first checked to be a test."""
+        episode, env = self._first.episode, self._first.episode.env
+        while env.turns < self._recorded:
+            self.play_turn()
+        proven = self._first.endpoint.is_baseline or env.level.ladder_version or episode.cell.seat
+        if env.turns:
+            log.info("resumed after turn %d", env.turns)
+        elif not proven and wins_idle(env.level, episode.cell.seed, env.mode.clear):
+            raise NoTest(WON_IDLE)
 
-    def play_on(self) -> None:
-        """Each turn is timed from the end of the one before, so that they add up to the whole."""
-        episode, last = self._episode, time.monotonic()
-        while not episode.over:
-            png = episode.env.png()
-            move = episode.ask(png, self._fetch)
-            started, last = last, time.monotonic()
-            retries = [cause for call in move.calls for cause in call.timing.retries]
-            line = episode.advance(move, Timing(now(), round(last - started, 4), retries))
-            if line.opening and episode.over:
-                raise NoTest(f"the game ended in a {episode.env.outcome} before the handoff")
-            append_line(self._path, line, paid=bool(move.calls))
-            if move.calls and self._endpoint.agent.source:
-                self._journal.clear()
-            (self._path.parent / line.minimap_png).write_bytes(png)
-            log.info("turn %d: tick %d, %s", line.turn, line.tick, line.tool_results)
-        log.info("%s after %d turns", episode.env.outcome, episode.env.turns)
+    def play_turn(self, outside_calls: Sequence[ToolCall] = ()) -> None:
+        """Play the next turn. Each is timed from the end of the last, so that they add up."""
+        seats = list(self.seats.values())
+        moves = self._ask(seats, outside_calls)
+        started, self._last_turn_ended = self._last_turn_ended, time.monotonic()
+        orders = [seat.episode.orders(move) for seat, move in zip(seats, moves, strict=True)]
+        turns = play_together([seat.episode.env for seat in seats], orders)
+        if self.over and any(seat.episode.is_opening for seat in seats):
+            raise NoTest(
+                f"the game ended in a {self._first.episode.env.outcome} before the handoff"
+            )
+        paid = any(move.calls for move in moves)
+        for seat, move, turn in zip(seats, moves, turns, strict=True):
+            seat.keep(move, turn, self._last_turn_ended - started, paid)
+        for seat in seats if self.over else ():
+            seat.finish()
 
-    def _recorded(self, line: Line, number: int, prompt: Prompt) -> Call[Reply]:
-        calls = line.model_calls()[number:]
-        if self._endpoint.agent.source:
-            key = self._journal.key(line.turn, prompt)
-            calls = [call for call in line.model_calls() if call.key == key]
-        if not calls:
-            raise self._diverged(line)
-        self._note_size(prompt, calls[0].response)
-        return calls[0]
-
-    def _fetch(self, number: int, prompt: Prompt) -> Call[Reply]:
-        """Our own agent's call is on disk with its turn; a user's, before the agent sees it."""
-        if not self._endpoint.calls_model:
-            return no_model(number, prompt)
-        if not self._endpoint.agent.source:
-            return self._buy(prompt)
-        return self._journal.once(self._episode.env.turns + 1, prompt, partial(self._buy, prompt))
-
-    def _buy(self, prompt: Prompt) -> Call[Reply]:
-        with self._opening:
-            self._transport = self._transport or Transport(self._endpoint, self._gate)
+    def _ask(self, seats: list[SeatRecorder], outside_calls: Sequence[ToolCall]) -> list[Move]:
+        """Each seat's move. If one fails, the other's answer is still waited for and kept."""
+        for seat in seats:
+            seat.begin_turn()
+        side_by_side = self._at_once and sum(seat.endpoint.calls_model for seat in seats) > 1
+        aside = [seat for seat in seats if side_by_side and not seat.runs_users_code][:1]
+        started = {seat: _in_background(seat.move) for seat in aside}
         try:
-            posted = ask(self._transport, prompt)
-        except ContextOverflow as overflow:
-            return refused_call(Reply(), overflow)
-        if cut := self._note_size(prompt, posted.answer):
-            self._take_back(min(cut))
-            detail = cut_at(max(size.tokens for size in cut.values()))
-            raise self._gate.stop(self._endpoint, Cause.PROMPT_CUT, detail)
-        return call_of(posted, posted.answer.usage)
-
-    def _note_size(self, prompt: Prompt, reply: Reply) -> dict[int, PromptSize]:
-        """Note this turn's prompt, and give those that the server is now seen to have cut."""
-        if not (reply.usage and reply.usage.prompt_tokens):
-            return {}
-        own = self._sizes[reply.host]  # hosts count an image differently
-        size = PromptSize(text_size(prompt.messages), reply.usage.prompt_tokens)
-        own[self._episode.env.turns + 1] = size
-        return dict(list(own.items())[len(own) - cut_prompts(list(own.values())) :])
+            moves = {seat: seat.move(outside_calls) for seat in seats if seat not in started}
+        finally:
+            wait(started.values())
+        return [moves[seat] if seat in moves else started[seat].result() for seat in seats]
 
     def _take_back(self, turn: int) -> None:
-        """Drop the turns from this one on: the model did not see what the record says it did."""
-        ends = [end for line, end in whole_lines(self._path, Line) if line.turn < turn]
-        self._journal.clear()
-        cut_after(self._path, max(ends, default=0))
-        log.warning("dropped the turns from %d on, whose prompts the server had cut", turn)
+        for seat in self.seats.values():
+            seat.drop_from(turn)
 
-    def _diverged(self, line: Line) -> FogbenchError:
-        if self._endpoint.agent.source:
-            return Diverged(self._path, line.turn)
-        return FogbenchError(
-            f"{self._path}, turn {line.turn}: the game no longer replays as recorded; restore the "
-            "file, use the version of fogbench that began it, or move the file away to start afresh"
-        )
+
+def _in_background(move: Callable[[], Move]) -> Future[Move]:
+    """In a daemon thread, which a turn's journal does not take for one of a user's agent."""
+    future: Future[Move] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(move())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

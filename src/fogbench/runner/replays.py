@@ -1,6 +1,7 @@
 """A recorded game played again from its calls, with no agent and no model."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,13 +11,15 @@ from fogbench.engine.engines import load_engine
 from fogbench.env.board_image import board_image
 from fogbench.env.environment import Environment, Turn
 from fogbench.env.fog_filter import FogFilter
-from fogbench.env.modes import FOG_MODES
+from fogbench.env.match import Seat
+from fogbench.env.toolbox import Orders
 from fogbench.errors import InputError
 from fogbench.packs.standing import zones
 from fogbench.records.cell import Cell
+from fogbench.records.journal import in_place
 from fogbench.records.reader import whole_lines
 from fogbench.records.run import Run
-from fogbench.runner.games import game_for_seed
+from fogbench.runner.seats import seats_of
 from fogbench.tool_call import ToolCall
 
 
@@ -40,18 +43,37 @@ class _Line(Struct):
     waited: bool = False
     actions: list[ToolCall] | None = None
 
+    def orders(self, game: Environment) -> Orders:
+        if self.waited:
+            return game.waiting_orders()
+        return game.orders_of(
+            self.model_response.tool_calls if self.actions is None else self.actions
+        )
 
-def first_position(run: Run, cell: Cell) -> Environment:
-    level, may_wait = run.levels[cell.scenario], run.models[cell.model].agent.wait
-    mode = FOG_MODES[cell.fog_mode]
-    return game_for_seed(level, cell.seed, mode, engine=run.engine, may_wait=may_wait)
+
+def first_position(folder: Path, run: Run, cell: Cell) -> Environment:
+    """The cell's game at its first turn. In a match, the other seat plays as its record says."""
+    if run.format_version == 1:
+        raise InputError(f"{folder}: played under earlier rules, so it cannot be replayed")
+    game = seats_of(run, cell)[cell]
+    if isinstance(game, Seat):
+        record = in_place(folder / run.record_name(cell.other_seat))
+        game.rival = partial(
+            _recorded_orders, record, [each for each, _ in whole_lines(record, _Line)]
+        )
+    return game
+
+
+def _recorded_orders(record: Path, lines: list[_Line], seat: Environment) -> Orders:
+    if seat.turns == len(lines):
+        raise InputError(f"{record}: the other seat's record has no turn {seat.turns + 1}")
+    return lines[seat.turns].orders(seat)
 
 
 def replay(record: Path, game: Environment) -> Iterator[Turn]:
     """Play each recorded turn on `game`, refusing to go on once it departs from the record."""
     for line, _ in whole_lines(record, _Line):
-        calls = line.model_response.tool_calls if line.actions is None else line.actions
-        turn = game.wait() if line.waited else game.play(calls)
+        turn = game.step(line.orders(game))
         obs = game.obs
         signals = _Signals(obs.cash, obs.explored_percent, obs.kills, obs.units_lost)
         if (obs.tick, signals) != (line.tick, line.signals):
@@ -61,12 +83,8 @@ def replay(record: Path, game: Environment) -> Iterator[Turn]:
 
 def board_png(folder: Path, run: Run, cell: Cell, turn: int) -> bytes:
     """The board without fog before `turn`. One past the last turn is the final position."""
-    record = folder / run.record_name(cell)
-    if (partial := record.with_name(f"{record.name}.partial")).exists():
-        record = partial
-    if run.format_version == 1:
-        raise InputError(f"{record}: played under earlier rules, so it cannot be replayed")
-    game = first_position(run, cell)
+    record = in_place(folder / run.record_name(cell))
+    game = first_position(folder, run, cell)
     clear = load_engine(run.engine)(replace(game.scenario, reveal_map=True))
     obs, turns = clear.observe(), replay(record, game)
     fog_filter = FogFilter(game.level, game.mode)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from fogbench.agents.baselines.builtin import builtin_player
 from fogbench.env.environment import Environment
-from fogbench.errors import InputError
 from fogbench.parallel import processes
 from fogbench.records.cell import Cell
 from fogbench.records.files import FORMAT_VERSION, write_json
@@ -32,8 +31,6 @@ class Rescues(Struct, frozen=True, kw_only=True):
 def write_rescues(folder: Path) -> str:
     """Write the run's `_rescues.json`, and return a line that sums it up."""
     run = read_run(folder)
-    if run.format_version == 1:
-        raise InputError(f"{folder}: played under earlier rules, so it cannot be replayed")
     lost = [cell for cell in run.cells() if _is_worth_trying(folder, run, cell)]
     jobs = ((run.narrowed_to(cell), cell) for cell in lost)
     with processes(len(lost) // CELLS_WORTH_A_PROCESS) as spread:
@@ -46,7 +43,7 @@ def write_rescues(folder: Path) -> str:
 
 def _is_worth_trying(folder: Path, run: Run, cell: Cell) -> bool:
     level = run.levels[cell.scenario]
-    if not (level.reference or level.ladder_version):
+    if cell.seat or not (level.reference or level.ladder_version):
         return False
     terminal = read_terminal(folder / run.record_name(cell), Terminal)
     return terminal is not None and terminal.outcome != "win"
@@ -61,7 +58,7 @@ def last_winnable_turn(folder: Path, run: Run, cell: Cell) -> int | None:
 
     The player takes over twice: from the top of its plan, and having watched the game so far.
     """
-    game = first_position(run, cell)
+    game = first_position(folder, run, cell)
     positions = [game.fork()]
     positions += (game.fork() for _ in replay(folder / run.record_name(cell), game))
     for turn in range(game.turns, 0, -1):

@@ -27,6 +27,7 @@ from fogbench.userfiles.validation import locate, one_of, validate
 from fogbench.userfiles.yaml_files import read_yaml
 
 BUILTIN = "builtin/"
+ALL = "all"  # as an opponent, each of the run's models
 # Who serves a bare name, in a run that names no provider.
 MAKERS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "google", "deepseek-": "deepseek"}
 MAX_NAME = 100  # characters
@@ -115,8 +116,10 @@ def endpoints(
 ) -> dict[str, Endpoint]:
     """The endpoints that a setting such as `models` lists, by name."""
     found = _listed(request, roster, setting, builtins)
+    players = _listed(request, roster, "models", PLAYERS)
+    players = _listed(request, roster, "opponents", PLAYERS, beside=players) | players
     everyone = [
-        *_listed(request, roster, "models", PLAYERS).values(),
+        *players.values(),
         *_listed(request, roster, "deciders", DECIDERS).values(),
     ]
     stored = stored_endpoints(request) if any(not each.price for each in found.values()) else []
@@ -132,20 +135,26 @@ def _seller(endpoint: Endpoint, roster: Roster) -> str:
 
 
 def _listed(
-    request: RunConfig, roster: Roster, setting: str, builtins: tuple[str, ...]
+    request: RunConfig,
+    roster: Roster,
+    setting: str,
+    builtins: tuple[str, ...],
+    beside: Iterable[str] = (),
 ) -> dict[str, Endpoint]:
-    """As `endpoints`, with only the prices that models.yaml gives."""
+    """As `endpoints`, with only the prices that models.yaml gives. `beside` have folders too."""
     found: dict[str, Endpoint] = {}
-    folders: dict[str, str] = {}
+    folders = {safe_name(name).lower(): name for name in beside}
     kind = request.settings.decider_kind if setting == "deciders" else "chat"
     for name in getattr(request.settings, setting):
+        if (setting, name.lower()) == ("opponents", ALL):
+            continue
         try:
             endpoint = _without_model(name, builtins, request) or _hosted(
                 name, kind, request, roster
             )
             if endpoint.provider in roster.providers and endpoint.name not in roster.models:
                 _check_id(endpoint.name, builtins)
-            if setting == "models" and endpoint.kind in ("http", "mlx"):
+            if setting != "deciders" and endpoint.kind in ("http", "mlx"):
                 raise InputError(
                     f"{name} is a decider, of kind {endpoint.kind}: list it in `deciders`"
                 )

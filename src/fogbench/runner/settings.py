@@ -120,7 +120,12 @@ class Settings(CallSettings):
     models: Many[Text] = Field(
         description="Names from models.yaml, ids at the provider, or built-in players."
     )
-    packs: Many[Text] = Field(description="`all`, pack ids, `@file` or a folder.")
+    opponents: Many[Text] = Field(
+        description="Who takes the other seat on two-player packs: players, or `all`."
+    )
+    packs: Many[Text] = Field(
+        description="`all`, `ladders`, `arenas`, pack ids, `@file` or a folder."
+    )
     pack_dirs: Many[UserPath] = Field(description="Your own folders of packs.")
     expected_packs: int | None = Field(
         description="Say so in the preview if fewer packs are found."

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fogbench.errors import InputError, unknown
 from fogbench.records.cell import Cell, Task, Work, safe_name
 from fogbench.records.files import FORMAT_VERSION
+from fogbench.records.matches import match_statuses
 from fogbench.records.run import SET_ASIDE, cell_id, decider_folder, stats_name
 from fogbench.records.stats import Failure, Stats, TaskStats, read_stats
 from fogbench.records.store import (
@@ -38,7 +39,11 @@ def read_status(plan: Plan) -> dict[Work, CellStatus]:
     """In the order in which the work starts."""
     look = _Survey(plan)
     works: list[Work] = [*plan.run.tasks(), *start_order(plan.run)]
-    return {work: look.at(work) for work in works}
+    statuses = {work: look.at(work) for work in works}
+    for work in works:
+        if isinstance(work, Cell) and work.seat == 1:
+            statuses |= match_statuses(plan.request.folder, plan.run, work, statuses)
+    return statuses
 
 
 class _Survey:

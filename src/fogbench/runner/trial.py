@@ -65,7 +65,8 @@ class _Trial:
 
     def play(self, run: Run) -> None:
         mode = max(run.fog_modes, key=lambda mode: FOG_MODES[mode].sends_image)
-        cell = replace(next(run.cells()), model=self._transport.endpoint.name, fog_mode=mode)
+        own = (cell for cell in run.cells() if cell.model == self._transport.endpoint.name)
+        cell = replace(next(own), fog_mode=mode)
         with _ENGINE:
             episode = Episode(run, cell)
         while self.turns < TURNS and not episode.over:

@@ -1,4 +1,4 @@
-"""The calls that a user's agent makes within one turn, each on disk before the agent sees it."""
+"""The calls of an unfinished turn, by a user's agent or in a match, each on disk as it comes."""
 
 import threading
 from collections import Counter

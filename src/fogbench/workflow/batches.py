@@ -24,8 +24,9 @@ def cut(
     counts: Counter[str] = Counter()
     for work in works:
         part.append(work)
-        counts[provider := provider_of(work)] += 1
-        if len(part) == ROUNDS * width or counts[provider] == ROUNDS * caps.get(provider, width):
+        counts[provider_of(work)] += 1
+        full = any(count >= ROUNDS * caps.get(name, width) for name, count in counts.items())
+        if (full or len(part) >= ROUNDS * width) and work == work.seats[-1]:  # a match stays whole
             yield close()
             part, counts = [], Counter()
     if part:

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,7 @@ class Graph:
     def _plan_cells(self, build: Build, folder: str) -> list[str]:
         """The outputs of the jobs that play a run's cells: one for each cell, or each batch."""
         build.wanted.update(build.cells.values())
-        if len(build.cells) <= MOST_CELL_JOBS and not self._on_cluster:
+        if len(build.cells) <= MOST_CELL_JOBS and not (self._on_cluster or build.run.pairings):
             return [f"{folder}/{stats_name(cell)}" for cell in build.cells.values()]
         left = build.unfinished(build.cells.values())
         parts: list[batches.Batch] = [(left, {})] if left else []  # here, the scheduler holds caps
@@ -99,13 +100,15 @@ class Graph:
         """A cell's pack and map, or a decider's items. Touching them makes nothing stale."""
         build, work = self._builds.work(wildcards)
         if build not in self._whole_runs and work not in build.wanted:
-            self._preview(build, work)
-        build.wanted.add(work)
+            self._preview(build, *work.seats)
+        build.wanted.update(work.seats)
         result = Path(build.run.record_name(work)).with_suffix(".json")
         output = f"{wildcards.run}/{stats_name(work) if isinstance(work, Cell) else result}"
         current = build.statuses[work].state == "done" and Path(output).exists()
-        names, slots = dict(wildcards.items()), {build.provider_of(work): 1}
-        self._jobs[frozenset(names.items())] = Job(build, [work], slots, names, output, current)
+        names, slots = dict(wildcards.items()), Counter(build.providers_of(work, self._caps))
+        self._jobs[frozenset(names.items())] = Job(
+            build, [*work.seats], slots, names, output, current
+        )
         return [ancient(str(path)) for path in build.inputs_of(work)] + rerun_unless(current)
 
     @refusing
