@@ -12,7 +12,15 @@ from msgspec.structs import astuple, replace
 Kind = Literal["builtin", "agent", "human", "mcp", "chat", "http", "mlx"]
 
 PROTOCOLS = ("chat", "messages", "responses", "gemini")
-PLAYERS = ("reference", "stall", "rush", "random", "generic")  # each is named `builtin/...`
+COMMANDERS = ("commander-1", "commander-2", "commander-3")  # from the weakest
+PLAYERS = (
+    "reference",
+    "stall",
+    "rush",
+    "random",
+    "generic",
+    *COMMANDERS,
+)  # each is named `builtin/...`
 DECIDERS = ("oracle", "random", "keyword")
 CACHE_WRITE_MARKUP = 1.25  # times the input price, at every provider that counts cache writes
 STANDARD_TIER = "standard"

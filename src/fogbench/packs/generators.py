@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from random import Random
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from fogbench.engine.scenario import BLOCKED, OPEN, WATER, Terrain
+from fogbench.packs.placement import pick
 from fogbench.packs.sections import MAX_SIDE, Amount, Coordinate, OneOrMore, Section
+from fogbench.packs.versus import CENTRE_REACH
 from fogbench.userfiles.validation import Fault, one_of
 
 MAX_OBSTACLES = 20_000
+MAX_ROCKS = 200
+ROCK_GAP = 2  # open cells that are left round each rock
+TRIES_PER_ROCK = 20
 
 Rect = tuple[int, int, int, int]  # x, y, width, height
 Stroke = tuple[Rect, int]  # a rectangle, and the terrain that it becomes
@@ -24,6 +30,10 @@ class Obstacle(Section):
     y: Coordinate
     w: Amount = 1
     h: Amount = 1
+
+    @property
+    def rect(self) -> Rect:
+        return self.x, self.y, self.w, self.h
 
 
 class Bridge(Section):
@@ -61,7 +71,7 @@ class Arena(Section):
     def terrain(self) -> Terrain:
         frame = self.frame
         bounds = (frame, frame, self.width - 2 * frame, self.height - 2 * frame)
-        obstacles = [((block.x, block.y, block.w, block.h), BLOCKED) for block in self.obstacles]
+        obstacles = [(block.rect, BLOCKED) for block in self.obstacles]
         strokes = ((bounds, OPEN), *self.features(), *obstacles)
         return _draw(self.width, self.height, bounds, strokes)
 
@@ -108,11 +118,61 @@ class ChokepointArena(Arena):
         yield (left, y - self.corridor_width // 2, thickness, self.corridor_width), OPEN
 
 
+class RockyArena(Arena):
+    """Pairs of rocks, half a turn apart. Each has open ground all round, so none closes a way."""
+
+    seed: Amount = 0
+    rocks: Annotated[int, Field(ge=0, le=MAX_ROCKS)] = 6  # pairs, if there is room
+    rock_size: Annotated[int, Field(ge=1, le=MAX_SIDE)] = 4
+    clearings: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_ROCKS), OneOrMore] = ()
+
+    def features(self) -> Iterator[Stroke]:
+        edge, random = self.frame + ROCK_GAP, Random(self.seed)
+        inland = (edge, edge, self.width - 2 * edge, self.height - 2 * edge)
+        left, top = self.width // 2 - CENTRE_REACH, self.height // 2 - CENTRE_REACH
+        taken = bytearray(self.width * self.height)  # cells on which no rock may lie
+
+        def rows(rect: Rect) -> Iterator[slice]:
+            return _rows(rect, inland, self.width)
+
+        def keep_clear(rect: Rect) -> None:
+            for row in (*rows(rect), *rows(self._twin(rect))):
+                taken[row] = b"\1" * (row.stop - row.start)
+
+        keep_clear((left, top, self.width - 2 * left, self.height - 2 * top))
+        for clearing in self.clearings:
+            keep_clear(clearing.rect)
+        for obstacle in self.obstacles:
+            keep_clear(_with_gap(obstacle.rect))
+        sides, placed = range(1, self.rock_size + 1), 0
+        for _ in range(TRIES_PER_ROCK * self.rocks):
+            w, h = pick(random, sides), pick(random, sides)
+            if placed == self.rocks or w > inland[2] or h > inland[3]:
+                continue
+            x = pick(random, range(edge, self.width - edge - w + 1))
+            y = pick(random, range(edge, self.height - edge - h + 1))
+            rock = (x, y, w, h)
+            if not any(1 in taken[row] for row in rows(rock)):
+                keep_clear(_with_gap(rock))
+                placed += 1
+                yield from ((rock, BLOCKED), (self._twin(rock), BLOCKED))
+
+    def _twin(self, rect: Rect) -> Rect:
+        x, y, w, h = rect
+        return self.width - x - w, self.height - y - h, w, h
+
+
+def _with_gap(rect: Rect) -> Rect:
+    x, y, w, h = rect
+    return x - ROCK_GAP, y - ROCK_GAP, w + 2 * ROCK_GAP, h + 2 * ROCK_GAP
+
+
 GENERATORS: dict[str, type[Arena]] = {
     "arena": Arena,
     "naval-arena": Arena,
     "bridges-arena": BridgesArena,
     "chokepoint-arena": ChokepointArena,
+    "rocky-arena": RockyArena,
 }
 
 BUILT_IN_MAPS = {

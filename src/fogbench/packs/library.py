@@ -27,12 +27,17 @@ def pack_files(folder: Path) -> list[Path]:
 
 class Library:
     def __init__(
-        self, home: Path, pack_dirs: Sequence[Path], generated: Sequence[Pack] = ()
+        self,
+        home: Path,
+        pack_dirs: Sequence[Path],
+        generated: Sequence[Pack] = (),
+        arenas: Path | None = None,
     ) -> None:
         self._folders = pack_dirs
         own = pack_files(home) if home.is_dir() else []
         added = (path for folder in self._folders for path in pack_files(folder))
         self.files = list(dict.fromkeys([*own, *added]))
+        self.arenas = pack_files(arenas) if arenas else []  # found by id, but not among `files`
         self._loaded: dict[Path, Pack | InputError] = {pack.path: pack for pack in generated}
         self.generated = {pack.id: pack.path for pack in generated}  # not among `files`
 
@@ -51,7 +56,7 @@ class Library:
         return pack.id if isinstance(pack, Pack) else path.stem.lower()
 
     def ids(self) -> set[str]:
-        return {self.id_of(path) for path in self.files} | self.generated.keys()
+        return {self.id_of(path) for path in (*self.files, *self.arenas)} | self.generated.keys()
 
     def find(self, pack_id: str) -> list[Path]:
         """Every file with this id. Only those that mention it are parsed."""
@@ -68,7 +73,7 @@ class Library:
 
     @cached_property
     def _contents(self) -> dict[Path, bytes]:
-        contents = dict.fromkeys(self.files, b"")
+        contents = dict.fromkeys([*self.files, *self.arenas], b"")
         for path in contents:
             with suppress(InputError):  # `load` reports it, if the file is ever asked for
                 contents[path] = read_bytes(path).lower()

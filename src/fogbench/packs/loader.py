@@ -11,7 +11,8 @@ from fogbench.engine.scenario import SIGNALS, OrePatch, Side, Terrain
 from fogbench.errors import InputError
 from fogbench.packs.draws import drawn
 from fogbench.packs.generators import BUILT_IN_MAPS, MAX_OBSTACLES, flood
-from fogbench.packs.level import LEVELS, Level
+from fogbench.packs.level import BY_MATCH, LEVELS, Level
+from fogbench.packs.mirror import mirrored_ore, mirrored_squads, mirrored_terrain
 from fogbench.packs.off_map import checked_squad
 from fogbench.packs.oramap import SUFFIX, find_map, read_map
 from fogbench.packs.placement import MINES, NoRoom, Squad, Wave, check_room
@@ -54,6 +55,7 @@ class Pack(Struct):
     maps: dict[str, Path] = field(default_factory=dict)  # the file that a level's map came from
     warnings: list[str] = field(default_factory=list)
     generated: bool = False  # by code, which `path` then holds
+    only_level: str | None = None  # of a two-player pack that has one, whatever `levels` says
 
     @property
     def files(self) -> set[Path]:
@@ -69,7 +71,10 @@ def load_pack(path: Path, map_dirs: Sequence[Path] = ()) -> Pack:
     except Fault as fault:
         raise InputError(f"{locate(path, fault.place)}: {fault}") from None
     pack = _empty_pack(file, path)
-    for name in LEVELS:
+    written = [name for name in LEVELS if getattr(file.levels, name) is not None]
+    if file.meta.capability == "adversarial" and len(written) == 1:
+        pack.only_level = written[0]
+    for name in written if pack.only_level else LEVELS:
         try:
             if "draw" in data and isinstance(getattr(file.levels, name), dict):
                 template = _template(data, name, getattr(file.levels, name))
@@ -137,6 +142,8 @@ def _add_level(
     if written is None:
         raise Fault(f"there is no {name} level", "levels")
     entry = _read(LevelEntry, written, warnings, "levels", name)
+    if entry.win_condition is None and file.meta.capability != "adversarial":
+        raise Fault("this is required", "levels", name, "win_condition")
     merged = _merge(file.base, entry.overrides)
     merged |= {key: getattr(file, key) or None for key in _SHARED_KEYS if not merged.get(key)}
     try:
@@ -235,12 +242,24 @@ def _level(
         if isinstance(event, Wave)
     }
     _check_numbers(squads, waves.values())
+    ore = tuple(OrePatch(p.x, p.y, p.amount, p.radius) for p in world.ore_patches)
+    if world.mirror:
+        terrain = mirrored_terrain(terrain)
+        squads, ore = mirrored_squads(squads, terrain), mirrored_ore(ore, terrain)
+        for index, wave in waves.items():
+            with under("scheduled_events", index):
+                waves[index] = Wave(wave.tick, mirrored_squads(wave.squads, terrain))
+        _check_numbers(squads, waves.values())
+    if entry.win_condition is None and not any(squad.owner == "enemy" for squad in squads):
+        raise Fault("a match needs an actor of the enemy's, or `mirror: true`", "actors")
     _check_room(squads, terrain)
     for index, wave in waves.items():
         _check_room(wave.squads, terrain, "scheduled_events", index)
     warnings += [f"{name}: {cause}, so {effect}" for cause, effect in excused.items()]
     cash = file.starting_cash if entry.starting_cash is None else entry.starting_cash
     ending = world.termination
+    agent = Side(world.agent.faction, world.agent.cash or cash, ending.agent_units_killed)
+    enemy = Side(world.enemy.faction, world.enemy.cash or cash, ending.enemy_units_killed)
     return Level(
         pack_id=pack.id,
         name=name,
@@ -254,17 +273,17 @@ def _level(
         forbidden_tools=tuple(entry.forbidden_tools),
         interrupts=tuple(signal for signal in SIGNALS if world.interrupts.get(signal)),
         objective_coords=entry.objective_coords,
-        win=entry.win_condition,
+        win=entry.win_condition or BY_MATCH,
         fail=entry.fail_condition,
         reward=world.reward,
         reference=file.reference if entry.reference is None else entry.reference,
         harder=entry.harder,
         terrain=terrain,
-        agent=Side(world.agent.faction, world.agent.cash or cash, ending.agent_units_killed),
-        enemy=Side(world.enemy.faction, world.enemy.cash or cash, ending.enemy_units_killed),
+        agent=agent,
+        enemy=agent if world.mirror else enemy,
         bot=world.enemy.bot_type,
         squads=squads,
-        ore_patches=tuple(OrePatch(p.x, p.y, p.amount, p.radius) for p in world.ore_patches),
+        ore_patches=ore,
         events=tuple((events | waves).values()),
         reveal_map=file.reveal_map,
         build_speed=world.build_speed_multiplier,

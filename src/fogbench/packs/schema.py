@@ -124,7 +124,7 @@ class LevelEntry(Section):
 
     description: PackText
     overrides: dict[str, Any] = Field(default_factory=dict)
-    win_condition: WrittenCondition
+    win_condition: WrittenCondition = None  # only an `adversarial` pack may leave it out
     fail_condition: WrittenCondition = None
     max_turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 40
     starting_cash: Amount | None = None
@@ -184,6 +184,7 @@ class WorldEntry(Section):
     description: str | None = None
     base_map: Annotated[str | Arena, PlainValidator(_map)] = "rush-hour-arena"
     actors: Annotated[list[ActorEntry], Field(max_length=MAX_ACTORS, fail_fast=True), OneOrMore]
+    mirror: bool = False
     agent: PlayerEntry = PlayerEntry()
     enemy: Enemy = Enemy()
     tools: Tools = Field(default_factory=list, validate_default=True)

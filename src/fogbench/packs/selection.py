@@ -30,6 +30,7 @@ def select(
     exclude: Sequence[str],
     home: Path,
     generated: Sequence[Pack] = (),
+    arenas: Path | None = None,
 ) -> Selection:
     """The playable levels asked for. A fault is an error in a pack named, a skip in a folder's.
 
@@ -40,7 +41,7 @@ def select(
     for kind in (LEVELS, RUNGS):  # a pack is played whole if `levels` names none of its kind
         wanted |= set() if wanted & set(kind) else set(kind)
     with under("pack_dirs"):
-        library = Library(home, pack_dirs, generated)
+        library = Library(home, pack_dirs, generated, arenas)
     with under("packs"):
         named, swept = _gather(packs, library)
     with under("exclude"):
@@ -62,6 +63,8 @@ def _playable(
     for path in dict.fromkeys([*named, *swept]):
         pack = library.load(path)
         own = wanted.intersection(RUNGS if path in library.generated.values() else LEVELS)
+        if isinstance(pack, Pack) and pack.only_level:
+            own = {pack.only_level}
         if all((library.id_of(path), name) in dropped for name in own):
             continue
         if isinstance(pack, InputError):
@@ -77,7 +80,8 @@ def _playable(
     playable: list[tuple[Pack, Level]] = []
     warnings: list[str] = []
     for pack in sorted(chosen, key=lambda pack: pack.id):
-        names = [n for n in _ALL if n in wanted and not dropped & {(pack.id, n), (None, n)}]
+        asked = {pack.only_level} if pack.only_level else wanted
+        names = [n for n in _ALL if n in asked and not dropped & {(pack.id, n), (None, n)}]
         playable += [(pack, pack.levels[name]) for name in names if name in pack.levels]
         for name in (name for name in names if name in pack.problems):
             if pack.path in named:
@@ -115,6 +119,8 @@ def _gather(entries: Sequence[str], library: Library) -> tuple[list[Path], list[
             swept += library.files
         elif entry.lower() == "ladders" and not path.is_dir():
             named += library.generated.values()
+        elif entry.lower() == "arenas" and not path.is_dir():
+            named += library.arenas
         elif entry.startswith("@"):
             if not (listed := list(_listed(path, library))):
                 raise InputError(f"{path}: lists no pack")

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from fogbench.engine.scenario import Owner, Placement, Scenario, Terrain
 from fogbench.engine.unit_types import unit_type
 from fogbench.packs.level import BY_MATCH, Level
+from fogbench.packs.mirror import other_side
 
 CENTRE_REACH = 4  # cells on each side of the map's middle
-
-_OTHER = {"agent": "enemy", "enemy": "agent"}
 
 
 class Centre(NamedTuple):
@@ -33,9 +32,14 @@ def centre_of(terrain: Terrain) -> Centre:
 def seat_level(level: Level, owner: Owner) -> Level:
     """The level with this seat as its agent, and the rule of a match in place of its conditions."""
     if owner == "enemy":
-        squads = (replace(each, owner=_OTHER.get(each.owner, each.owner)) for each in level.squads)
-        level = replace(level, agent=level.enemy, enemy=level.agent, squads=tuple(squads))
+        squads = tuple(map(other_side, level.squads))
+        level = replace(level, agent=level.enemy, enemy=level.agent, squads=squads)
     return replace(level, win=BY_MATCH, fail=None, interrupts=(), bot=None)
+
+
+def seat_number(level: Level) -> int:
+    """Which seat a `seat_level` is: 0 if its agent has the side that the pack lists first."""
+    return int(next(squad.owner for squad in level.squads if squad.owner != "neutral") == "enemy")
 
 
 def match_scenario(level: Level, seed: int) -> Scenario:

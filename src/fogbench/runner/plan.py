@@ -122,6 +122,7 @@ def select_packs(request: RunConfig) -> Selection:
             settings.exclude,
             project_file("config/packs"),
             ladder_packs() if "ladder" in str([settings.packs, settings.exclude]).lower() else (),
+            project_file("config/arenas"),
         )
     except Fault as fault:
         raise request.fault(str(fault.place[0]), fault) from None

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from fogbench.agents.baselines.commander.knowledge import rules_of
+from fogbench.agents.baselines.commander.player import Commander
+from fogbench.agents.baselines.commander.skills import SKILLS
 from fogbench.agents.baselines.generic import GenericPlayer
 from fogbench.agents.baselines.random_player import RandomPlayer
 from fogbench.agents.baselines.rush import rush_script
@@ -13,13 +16,17 @@ from fogbench.ladders.catalog import solver_for
 from fogbench.models.endpoint import PLAYERS
 from fogbench.packs.level import Level
 from fogbench.packs.solution import Script, read_solution
+from fogbench.packs.versus import seat_number
 from fogbench.tool_call import ToolCall
 
 Player = Callable[[View], list[ToolCall]]
 
 
 def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Player:
-    """A player for one game, to be shown every turn in order. Only `random` uses the seed."""
+    """A player for one game, to be shown every turn in order.
+
+    The seed and the repeat only vary the choices of `random` and the commanders.
+    """
     decide: Callable[[View], list[Command]]
     match name:
         case "reference" if level.ladder_version:
@@ -34,9 +41,17 @@ def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Playe
             decide = GenericPlayer(level)
         case "random":
             decide = RandomPlayer(level, f"{level.pack_id}:{level.name}/{seed}/{repeat}")
+        case _ if name in SKILLS:
+            decide = Commander(SKILLS[name], rules_of(level), _style(level, seed, repeat))
         case _:
             raise unknown("built-in player", name, PLAYERS)
     return lambda view: tool_calls(decide(view), view)
+
+
+def _style(level: Level, seed: int, repeat: int) -> str:
+    """One of two styles. The seats exchange them in the next repeat, so neither is favoured."""
+    dealt = (seed + repeat + seat_number(level)) % 2
+    return f"{level.pack_id}/{seed}/{(repeat - 1) // 2}/{dealt}"
 
 
 def _reference(level: Level) -> list[Script]:

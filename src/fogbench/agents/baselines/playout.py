@@ -1,7 +1,10 @@
 """Whole games of built-in players, and the level that a seed plays."""
 
+from collections.abc import Sequence
+
 from fogbench.agents.baselines.builtin import builtin_player
 from fogbench.env.environment import Environment
+from fogbench.env.match import Match
 from fogbench.env.modes import FOG_MODES
 from fogbench.errors import FogbenchError
 from fogbench.ladders.catalog import draw_rung
@@ -18,6 +21,20 @@ def play_out(name: str, level: Level, seed: int, fog_mode: str = "vision") -> En
     while game.outcome is None:
         game.play(player(game.view))
     return game
+
+
+def play_match(
+    names: Sequence[str], level: Level, seed: int, fog_mode: str = "vision", repeat: int = 1
+) -> Match:
+    """The finished match of two built-in players, on a level that is already drawn."""
+    match = Match(level, seed, FOG_MODES[fog_mode])
+    seated = [
+        (seat, builtin_player(name, seat.level, seed, repeat))
+        for name, seat in zip(names, match.seats, strict=True)
+    ]
+    while not match.over:
+        match.play([seat.orders_of(player(seat.view)) for seat, player in seated])
+    return match
 
 
 def wins_idle(level: Level, seed: int, clear: bool) -> bool:

@@ -1,0 +1,47 @@
+"""What the unit table says of a fight between two types."""
+
+from collections.abc import Iterable
+from functools import cache
+from math import ceil
+
+from fogbench.engine.game import Actor
+from fogbench.engine.scenario import CELL, TICKS_PER_TURN
+from fogbench.engine.unit_types import unit_type
+
+
+@cache
+def fire(attacker: str, target: str) -> tuple[int, int]:
+    """The damage in a turn that opens with an attack order, and the range."""
+    victim = unit_type(target)
+    weapon = unit_type(attacker).weapon_against(victim.armour)
+    if weapon is None or (weapon.projectile_speed and victim.kind in ("Aircraft", "Ship")):
+        return 0, 0
+    volleys = ceil(TICKS_PER_TURN / (weapon.reload + weapon.burst))
+    return volleys * weapon.burst * weapon.hit(victim.armour), weapon.range
+
+
+@cache
+def pace(name: str) -> float:
+    """Cells in a turn."""
+    return unit_type(name).speed * TICKS_PER_TURN / CELL
+
+
+def armed(actors: Iterable[Actor]) -> list[Actor]:
+    return [actor for actor in actors if unit_type(actor.type).weapons]
+
+
+def worth(actors: Iterable[Actor]) -> float:
+    """As the rule of a match counts it."""
+    return sum(unit_type(actor.type).cost * actor.hp for actor in actors)
+
+
+def strength_for_price(name: str, enemies: dict[str, int]) -> float:
+    """Damage dealt times turns survived, over the price squared: Lanchester's square law."""
+    kind = unit_type(name)
+    health = sum(unit_type(enemy).hp * count for enemy, count in enemies.items())
+    turns_to_kill = sum(
+        unit_type(enemy).hp * count / max(1, fire(name, enemy)[0])
+        for enemy, count in enemies.items()
+    )
+    taken = sum(fire(enemy, name)[0] * count for enemy, count in enemies.items())
+    return health / turns_to_kill * kind.hp / max(1, taken) / max(1, kind.cost) ** 2
