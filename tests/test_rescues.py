@@ -6,6 +6,7 @@ from PIL import Image
 
 from fogbench.agents.baselines.builtin import builtin_player
 from fogbench.audit.cells import replay_cell
+from fogbench.audit.run_audit import audit
 from fogbench.errors import InputError
 from fogbench.records.run import read_run
 from fogbench.runner.replays import board_png, first_position
@@ -72,6 +73,16 @@ def test_an_edited_record_is_caught(built, tmp_path):
     record.write_text(record.read_text().replace('"units_lost":0', '"units_lost":1', 1))
     with pytest.raises(InputError, match="turn 1: the game does not replay"):
         last_winnable_turn(folder, run, cell)
+
+
+def test_the_audit_finds_the_rescues_again(built, tmp_path):
+    space, run = built
+    folder = shutil.copytree(space.results, tmp_path / "t")
+    assert audit(folder, run).findings == []
+    file = folder / "_rescues.json"
+    file.write_text(file.read_text().replace('_on": ', '_on": 1', 1))
+    [finding] = audit(folder, run).findings
+    assert (finding.file, finding.fails) == ("_rescues.json", True)
 
 
 def test_the_ending_counts_each_goal_and_is_drawn(built):

@@ -7,8 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.json import encode
 
 from fogbench.audit import digests, inputs
+from fogbench.audit.derived import compare_files
 from fogbench.audit.findings import Finding
 from fogbench.audit.reports import check_reports
 from fogbench.audit.spending import check_ledger
@@ -21,10 +23,11 @@ from fogbench.parallel import Spread, processes
 from fogbench.records.cell import Work
 from fogbench.records.files import FORMAT_VERSION, read_json, sha256_of
 from fogbench.records.plays import plays_of
-from fogbench.records.run import AUDIT, INVOCATION, RUN_FILE, STORED_ITEMS, SUMMARY, Run
+from fogbench.records.run import AUDIT, INVOCATION, RESCUES, RUN_FILE, STORED_ITEMS, SUMMARY, Run
 from fogbench.records.stats import Outcomes
 from fogbench.runner.outcomes import outcome_of
 from fogbench.runner.rescoring import stats_as_played
+from fogbench.runner.rescues import find_rescues
 
 BYTES_A_PROCESS = 10_000_000
 FILES_A_BATCH = 64
@@ -105,8 +108,14 @@ def _check(folder: Path, run: Run, spread: Spread) -> Iterator[Finding]:
     yield from chain.from_iterable(replayed)
     outcomes = _outcomes(folder, run)
     yield from _guarded(folder, SUMMARY, check_reports(folder, run, outcomes))
+    yield from _guarded(folder, RESCUES, _check_rescues(folder, run))
     yield from _guarded(folder, INVOCATION, check_ledger(folder, run, outcomes))
     yield from _guarded(folder, INVOCATION, inputs.check_invocations(folder))
+
+
+def _check_rescues(folder: Path, run: Run) -> Iterator[Finding]:
+    if (folder / RESCUES).exists():
+        yield from compare_files(folder, {RESCUES: encode(find_rescues(folder, run))})
 
 
 def _check_work(folder: Path, job: tuple[Run, Work], replay: bool = True) -> list[Finding]:

@@ -12,6 +12,7 @@ from fogbench.records.run import (
     INPUTS,
     INVOCATION,
     REPORT,
+    RESCUES,
     SUMMARY,
     TABLES,
     Run,
@@ -30,7 +31,7 @@ def find_strays(run: Run, names: Collection[str]) -> Iterator[Finding]:
 
     Tables and figures are left to the check of the reports, which knows their names.
     """
-    own = {HISTORY, INPUTS, INVOCATION, SUMMARY, REPORT, TABLES, FIGURES}
+    own = {HISTORY, INPUTS, INVOCATION, SUMMARY, REPORT, RESCUES, TABLES, FIGURES}
     own |= {run.record_name(work) for work in run.works()}
     own |= {run.record_name(cell).removesuffix(".jsonl") for cell in run.cells()}
     own |= {f"{decider_folder(name)}/{part}" for name in run.deciders for part in _OF_A_DECIDER}

@@ -6,8 +6,7 @@ from heapq import heappop, heappush
 from itertools import groupby
 from random import Random
 
-from fogbench.engine.scenario import CELL, Position
-from fogbench.engine.unit_types import unit_type
+from fogbench.engine.scenario import Position
 from fogbench.packs.placement import pick
 
 DIAGONAL = 1448  # a diagonal step's length, where a straight one's is CELL
@@ -32,12 +31,6 @@ def apart(one: Position, other: Position) -> int:
 def square(centre: Position, reach: int) -> set[Position]:
     shifts = range(-reach, reach + 1)
     return {(centre[0] + across, centre[1] + down) for across in shifts for down in shifts}
-
-
-def step_ticks(type_: str) -> tuple[int, int]:
-    """The ticks that a type takes for a straight step and for a diagonal one."""
-    speed = unit_type(type_).speed
-    return -(-CELL // speed), -(-DIAGONAL // speed)
 
 
 def costs_from(start: Position, steps: Steps) -> dict[Position, int]:

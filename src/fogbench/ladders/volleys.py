@@ -84,9 +84,10 @@ def camp(force: Iterable[str], centre: Position) -> list[dict[str, Any]]:
     """Units on every other cell, so that none is shut in. The first 41 lie within 4 cells."""
     offsets = [(x, y) for y in range(-7, 8) for x in range(-7, 8) if (x + y) % 2 == 0]
     offsets.sort(key=lambda offset: max(map(abs, offset)))
+    units = sorted(force)
     return [
         {"type": unit, "position": [centre[0] + x, centre[1] + y], "stance": 2}
-        for unit, (x, y) in zip(sorted(force), offsets, strict=False)
+        for unit, (x, y) in zip(units, offsets[: len(units)], strict=True)
     ]
 
 

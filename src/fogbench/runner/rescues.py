@@ -30,15 +30,19 @@ class Rescues(Struct, frozen=True, kw_only=True):
 
 def write_rescues(folder: Path) -> str:
     """Write the run's `_rescues.json`, and return a line that sums it up."""
-    run = read_run(folder)
+    write_json(folder / RESCUES, rescues := find_rescues(folder, read_run(folder)))
+    found = [rescue.still_winnable_on is not None for rescue in rescues.cells.values()]
+    return (
+        f"{folder / RESCUES}: found a winnable turn in {sum(found)} of {len(found)} games not won."
+    )
+
+
+def find_rescues(folder: Path, run: Run) -> Rescues:
     lost = [cell for cell in run.cells() if _is_worth_trying(folder, run, cell)]
     jobs = ((run.narrowed_to(cell), cell) for cell in lost)
     with processes(len(lost) // CELLS_WORTH_A_PROCESS) as spread:
         found = list(spread(partial(_rescue, folder), jobs, 4))
-    cells = {cell.id: rescue for cell, rescue in zip(lost, found, strict=True)}
-    write_json(folder / RESCUES, Rescues(cells=cells))
-    rescued = sum(rescue.still_winnable_on is not None for rescue in found)
-    return f"{folder / RESCUES}: found a winnable turn in {rescued} of {len(lost)} games not won."
+    return Rescues(cells={cell.id: rescue for cell, rescue in zip(lost, found, strict=True)})
 
 
 def _is_worth_trying(folder: Path, run: Run, cell: Cell) -> bool:
