@@ -91,7 +91,7 @@ class StaticFiles:
     def find(self, url_path: str) -> tuple[str, bytes] | None:
         """The content type and bytes of the file at a URL's path, if there is one."""
         path = self._paths.get("/index.html" if url_path == "/" else url_path)
-        return path and (f"{TYPES[path.suffix]}; charset=utf-8", path.read_bytes())
+        return (f"{TYPES[path.suffix]}; charset=utf-8", path.read_bytes()) if path else None
 
 
 def listen(server_on: Callable[[int], Server], port: int | None, usual_port: int) -> Server:
