@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from fogbench.analysis.summary_schema import Cause
+from fogbench.analysis.summary_schema import Cause, who
 from fogbench.records.run import Run
 from fogbench.records.stats import Stats
 
@@ -18,8 +18,7 @@ def causes(run: Run, cells: list[Stats]) -> list[Cause]:
             games[cell.model, stats.outcome, cause][cell.pack].append(cell.id)
     rows = [
         Cause(
-            model=model,
-            baseline=run.models[model].is_baseline,
+            **who(run.models[model]),
             outcome=outcome,
             cause=cause,
             cells=sum(map(len, by_pack.values())),

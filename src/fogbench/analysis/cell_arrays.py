@@ -1,13 +1,16 @@
 """A run's cells as arrays, so that a slice is an index and a paired difference a subtraction."""
 
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from fogbench.analysis.statistics import Clusters, Values
+from fogbench.records.cell import Cell
 from fogbench.records.run import Run
 from fogbench.records.stats import Failure, Outcomes, Stats, TaskStats
 
@@ -44,26 +47,59 @@ class CellArrays(Struct, frozen=True):
         return self.figures[done], self.packs[done]
 
 
-def grids(run: Run, outcomes: Outcomes) -> dict[str, CellArrays]:
+def played_alone(run: Run, cells: list[Cell]) -> Run:
+    """The run with only the players, levels, seeds and modes of these cells, which have no seat."""
+    if not (run.pairings or run.outside_cells or any(e.is_outside for e in run.models.values())):
+        return run
+
+    def used(values: Iterable[Any], field: str) -> list[Any]:
+        seen = dict.fromkeys(map(attrgetter(field), cells))
+        return [value for value in dict.fromkeys([*values, *seen]) if value in seen]
+
+    return replace(
+        run,
+        models={name: run.models[name] for name in used(run.models, "model")},
+        levels={name: run.levels[name] for name in used(run.levels, "scenario")},
+        seeds=used(run.seeds, "seed"),
+        fog_modes=used(run.fog_modes, "fog_mode"),
+        repeats=max((cell.repeat for cell in cells), default=1),
+    )
+
+
+def grids(run: Run, cells: list[Cell], outcomes: Outcomes) -> dict[str, CellArrays]:
+    """Each player's part of these cells, which have no seat, along the four axes."""
     shape = (run.repeats, len(run.seeds), len(run.levels), len(run.fog_modes))
-    planned = {cell: outcomes[cell] for cell in run.cells()}
-    cells = [planned.get(cell) for cell in run.every_combination()]
-    figures = np.array([*map(_figures, cells)], float).reshape(*shape, len(run.models), FIGURES)
-    refused = np.array([*map(is_refused, cells)], bool).reshape(*shape, len(run.models))
-    unplayed = np.array([*map(is_unplayed, cells)], bool).reshape(refused.shape)
-    left_out = np.array([stats is None for stats in cells], bool).reshape(refused.shape)
-    _, numbers = np.unique([level.pack_id for level in run.levels.values()], return_inverse=True)
-    packs = np.broadcast_to(numbers[:, None], shape).copy()
+    planned = {cell: outcomes[cell] for cell in cells}
+    every = [planned.get(cell) for cell in run.every_combination()]
+    packs = _numbered([level.pack_id for level in run.levels.values()])[:, None]
     return {
-        model: CellArrays(
-            figures[..., place, :].copy(),
-            packs,
-            refused[..., place].copy(),
-            unplayed[..., place].copy(),
-            left_out[..., place].copy(),
-        )
+        model: _arrays(every[place :: len(run.models)], np.broadcast_to(packs, shape).copy())
         for place, model in enumerate(run.models)
     }
+
+
+def seats(run: Run, cells: list[Cell], outcomes: Outcomes) -> dict[str, CellArrays]:
+    """Each player's part of these cells of matches, along one axis."""
+    return {
+        model: _arrays([outcomes[cell] for cell in own], _numbered([cell.pack for cell in own]))
+        for model in run.models
+        if (own := [cell for cell in cells if cell.model == model])
+    }
+
+
+def _numbered(packs: list[str]) -> Clusters:
+    return np.unique(packs, return_inverse=True)[1]
+
+
+def _arrays(cells: list[Stats | TaskStats | Failure | None], packs: Clusters) -> CellArrays:
+    """The cells in the shape of `packs`. None stands for one that is not in the run."""
+    return CellArrays(
+        np.array([*map(_figures, cells)], float).reshape(*packs.shape, FIGURES),
+        packs,
+        np.array([*map(is_refused, cells)], bool).reshape(packs.shape),
+        np.array([*map(is_unplayed, cells)], bool).reshape(packs.shape),
+        np.array([stats is None for stats in cells], bool).reshape(packs.shape),
+    )
 
 
 def is_refused(stats: Stats | TaskStats | Failure | None) -> bool:

@@ -1,6 +1,6 @@
-"""Several runs as one, cut down to the games that every model finished on equal terms."""
+"""Several runs as one: the games that every model finished on equal terms, and all matches."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -10,16 +10,18 @@ from msgspec.structs import replace
 
 from fogbench.amounts import counted
 from fogbench.analysis.invocations import known_invocations
+from fogbench.analysis.matches import finished_seats
 from fogbench.analysis.summary import summary_of
 from fogbench.analysis.summary_schema import Summary
 from fogbench.errors import InputError
 from fogbench.models.endpoint import Endpoint
-from fogbench.records.cell import Cell
+from fogbench.records.cell import Cell, Fingerprint
 from fogbench.records.files import digest
 from fogbench.records.run import Game, Run
 from fogbench.records.stats import Outcomes, Stats
 
-Finished = dict[tuple[Game, int], Stats]  # by game and repeat
+Try = tuple[Game, int]  # with its repeat
+Finished = dict[tuple[Cell, str], Stats]  # by the cell less its player, and by who the opponent is
 
 
 class Source(NamedTuple):
@@ -29,45 +31,62 @@ class Source(NamedTuple):
 
 
 class Entrant(NamedTuple):
-    """One row of the leaderboard."""
+    """One row of the leaderboard, or of the ratings."""
 
     endpoint: Endpoint
     cells: Finished
 
 
 def combined(sources: Sequence[Source]) -> tuple[Summary, Run, Outcomes]:
-    """The summary of the shared cells, with a run and outcomes that hold just those."""
+    """The summary of the shared cells and all matches, with a run and outcomes of just those."""
     finished = [_finished(source) for source in sources]
     _check_same_terms(sources, finished)
     unlike = _unlike_levels(sources, finished)
-    entrants = _entrants(sources, finished)
-    tries = set.intersection(*(set(one.cells) for one in entrants.values()))
-    tries = {(game, n) for game, n in tries if f"{game.pack}:{game.level}" not in unlike}
-    repeats = max((n for _, n in tries), default=1)
-    shared = {game for game, _ in tries if all((game, n + 1) in tries for n in range(repeats))}
+    endpoints, pooled = _pooled(sources, finished)
+    alike = [cell for cell in pooled if cell.scenario not in unlike]
+    alone = [cell for cell in pooled if not cell.seat]
+    shared = _shared(endpoints, alone, unlike)
+    kept = {cell: pooled[cell] for cell in alike if cell.seat or _try(cell) in shared}
     notes = [f"{level} is left out, as it differs between the runs." for level in sorted(unlike)]
-    if not shared:
+    if not kept:
         folders = ", ".join(str(source.folder) for source in sources)
         raise InputError(" ".join([f"{folders}: no cell was finished by every model.", *notes]))
-    run = _run_of(sources, entrants, shared, repeats)
-    outcomes: Outcomes = {
-        cell: replace(entrants[cell.model].cells[_try(cell)], cell=cell) for cell in run.cells()
-    }
-    size = len(shared) * repeats
+    run = _run_of(sources, endpoints, kept)
+    outcomes: Outcomes = {cell: kept[cell] for cell in run.cells()}
+    counting = Counter(cell.model for cell in alone if cell in kept)
+    apart = " outside matches" * (len(alone) < len(pooled))
     notes += [
-        f"{name}: {size:,} of its {counted(len(one.cells), 'finished cell')} are shared, and count."
-        for name, one in entrants.items()
-        if len(one.cells) > size
+        f"{name}: {counting[name]:,} of its {counted(number, 'finished cell')}{apart} "
+        "are shared, and count."
+        for name, number in Counter(cell.model for cell in alone).items()
+        if number > counting[name]
     ]
     return _summary(sources, run, outcomes, notes), run, outcomes
 
 
-def _try(cell: Cell) -> tuple[Game, int]:
+def _try(cell: Cell) -> Try:
     return Game(cell.pack, cell.level, cell.seed, cell.fog_mode), cell.repeat
 
 
+def _shared(endpoints: dict[str, Endpoint], alone: list[Cell], unlike: set[str]) -> set[Try]:
+    """The games that all who played alone finished, in every repeat that they share.
+
+    Outside players have played only a few, so they do not narrow these.
+    """
+    own: dict[str, set[Try]] = defaultdict(set)
+    for cell in alone:
+        own[cell.model] |= set() if cell.scenario in unlike else {_try(cell)}
+    inside = [tries for name, tries in own.items() if not endpoints[name].is_outside]
+    if not inside:
+        return set().union(*own.values())
+    tries = set.intersection(*inside)
+    repeats = range(1, max((n for _, n in tries), default=1) + 1)
+    return {(game, n) for game, n in tries if all((game, each) in tries for each in repeats)}
+
+
 def _finished(source: Source) -> list[Stats]:
-    if not (cells := [each for each in source.outcomes.values() if isinstance(each, Stats)]):
+    alone = (s for s in source.outcomes.values() if isinstance(s, Stats) and not s.cell.seat)
+    if not (cells := [*alone, *finished_seats(source.outcomes).values()]):
         raise InputError(f"{source.folder}: it has no finished cell to compare")
     return cells
 
@@ -93,19 +112,32 @@ def _unlike_levels(sources: Sequence[Source], finished: list[list[Stats]]) -> se
     return {level for level, tasks in versions.items() if len(tasks) > 1}
 
 
-def _entrants(sources: Sequence[Source], finished: list[list[Stats]]) -> dict[str, Entrant]:
-    """Each run's models by name. Namesakes that cannot be one row carry their run's folder."""
+def _pooled(
+    sources: Sequence[Source], finished: list[list[Stats]]
+) -> tuple[dict[str, Endpoint], dict[Cell, Stats]]:
+    """Every player and every cell, once. Namesakes that cannot be one carry their run's folder."""
     entrants: dict[str, Entrant] = {}
+    pooled: dict[Cell, Stats] = {}
     for source, cells in zip(sources, finished, strict=True):
+        renamed = {"": ""}
         for model, endpoint in source.run.models.items():
-            own = {_try(each.cell): each for each in cells if each.cell.model == model}
+            own = {
+                (replace(each.cell, model=""), each.fingerprint.opponent): each
+                for each in cells
+                if each.cell.model == model
+            }
             if not own:
                 continue
             names = (model, f"{model} ({source.folder.name})", f"{model} ({source.folder})")
             name = next(n for n in names if n not in entrants or _continues(entrants[n], own))
             entrant = entrants.setdefault(name, Entrant(replace(endpoint, name=name), {}))
             entrant.cells.update(own | entrant.cells)
-    return entrants
+            renamed[model] = name
+        for each in cells:
+            model, opponent = renamed[each.cell.model], renamed[each.cell.opponent]
+            cell = replace(each.cell, model=model, opponent=opponent)
+            pooled.setdefault(cell, replace(each, cell=cell))
+    return {name: one.endpoint for name, one in entrants.items()}, pooled
 
 
 def _continues(entrant: Entrant, cells: Finished) -> bool:
@@ -116,38 +148,43 @@ def _continues(entrant: Entrant, cells: Finished) -> bool:
         return first.agent == second.agent and all(
             a.fingerprint.model == b.fingerprint.model for a, b in both
         )
-    return replace(first, task="") == replace(second, task="") and all(
-        a.record_sha256 == b.record_sha256 for a, b in both
-    )
+    alike = replace(first, task="", opponent="") == replace(second, task="", opponent="")
+    return alike and all(a.record_sha256 == b.record_sha256 for a, b in both)
 
 
 def _run_of(
-    sources: Sequence[Source], entrants: dict[str, Entrant], shared: set[Game], repeats: int
+    sources: Sequence[Source], endpoints: dict[str, Endpoint], kept: dict[Cell, Stats]
 ) -> Run:
+    """A run whose cells are these. Those that fill no grid are listed, as outside players' are."""
     runs = [source.run for source in sources]
-    played = {f"{game.pack}:{game.level}" for game in shared}
+    played = {cell.scenario for cell in kept}
     levels = {name: level for run in runs for name, level in run.levels.items() if name in played}
-    seeds = sorted({game.seed for game in shared})
-    fog_modes = sorted({game.fog_mode for game in shared})
+    seeds = sorted({cell.seed for cell in kept})
+    fog_modes = sorted({cell.fog_mode for cell in kept})
     every = (
         Game(level.pack_id, level.name, seed, fog_mode)
         for level, seed, fog_mode in product(levels.values(), seeds, fog_modes)
     )
+    alone = [cell for cell in kept if not cell.seat]
+    shared, soloists = {_try(cell)[0] for cell in alone}, {cell.model for cell in alone}
+    fingerprints: dict[str, dict[str, Fingerprint]] = defaultdict(dict)
+    for cell, stats in kept.items():
+        fingerprints[cell.model][cell.scenario] = replace(stats.fingerprint, opponent="")
     return replace(
         runs[0],
         label=" + ".join(run.label for run in runs),
-        models={name: one.endpoint for name, one in entrants.items()},
+        models={name: each for name, each in endpoints.items() if name in fingerprints},
         deciders={},
         seeds=seeds,
         fog_modes=fog_modes,
-        repeats=repeats,
+        repeats=max(cell.repeat for cell in alone or kept),
         skipped=[],
         left_out=[game for game in every if game not in shared],
         levels=levels,
-        fingerprints={
-            name: {each.cell.scenario: each.fingerprint for each in one.cells.values()}
-            for name, one in entrants.items()
-        },
+        fingerprints=dict(fingerprints),
+        pairings=[],
+        only_in_matches=[name for name in fingerprints if name not in soloists],
+        outside_cells=[cell for cell in kept if cell.seat or endpoints[cell.model].is_outside],
     )
 
 

@@ -28,7 +28,7 @@ class Use(NamedTuple):
 
     def known(self, endpoint: Endpoint) -> tuple[int | None, int | None, int | None, float | None]:
         """Tokens in, out and cached, and their cost. Where no call said, they are not zero."""
-        if self.calls and self.calls == self.unknown_usage:
+        if endpoint.is_outside or (self.calls and self.calls == self.unknown_usage):
             return None, None, None, None
         unknown = not (endpoint.price or self.usd) and (self.unpriced or not self.calls)
         usd = None if unknown else round(self.usd, DECIMALS)
@@ -56,10 +56,12 @@ def cost_of(
     *,
     player: bool,
 ) -> Cost:
-    use = Use(*map(sum, zip(*(use_of(stats, endpoint) for stats in finished), strict=True)))
+    use = _use_in(finished, endpoint)
     tokens_in, tokens_out, tokens_cached, usd = use.known(endpoint)
-    expected = _first_estimate(endpoint.name, invocations, player=player)
-    per_cell = usd / len(finished) if player and finished and usd is not None else None
+    estimates = [] if endpoint.is_outside else invocations
+    expected = _first_estimate(endpoint.name, estimates, player=player)
+    alone = [stats for stats in finished if isinstance(stats, Stats) and not stats.cell.seat]
+    mixed = 0 < len(alone) < len(finished)
     return Cost(
         **party(endpoint, player=player),
         calls=use.calls,
@@ -69,12 +71,23 @@ def cost_of(
         tokens_cached=tokens_cached,
         price=endpoint.price,
         usd=usd,
-        usd_per_cell=per_cell and round(per_cell, DECIMALS),
+        usd_per_cell=_per_cell(usd, len(finished)) if player else None,
+        usd_per_cell_alone=_per_cell(_use_in(alone, endpoint).known(endpoint)[-1], len(alone))
+        if mixed
+        else None,
         incomplete=use.unknown_usage > 0 or bool(usd and use.unpriced),
         estimated_tokens_in=sum(row.est_tokens_in for row in expected) if expected else None,
         estimated_tokens_out=sum(row.est_tokens_out for row in expected) if expected else None,
         estimated_usd=_total(row.est_usd for row in expected) if expected else None,
     )
+
+
+def _use_in(finished: Iterable[Stats | TaskStats], endpoint: Endpoint) -> Use:
+    return Use(*map(sum, zip(*(use_of(stats, endpoint) for stats in finished), strict=True)))
+
+
+def _per_cell(usd: float | None, cells: int) -> float | None:
+    return round(usd / cells, DECIMALS) if cells and usd is not None else None
 
 
 def _first_estimate(model: str, invocations: list[Invocation], *, player: bool) -> list[Expected]:
@@ -90,11 +103,13 @@ def _first_estimate(model: str, invocations: list[Invocation], *, player: bool) 
 def spending(folder: Path, run: Run, costs: list[Cost]) -> Spending:
     ledger = spend(fullest_ledger(folder).parent)
     paying = dict.fromkeys(each.name for each in run.endpoints() if each.calls_model)
+    outside = [cost.usd for cost in costs if cost.outside]  # who pay where no ledger sees it
     return Spending(
         usd=_total(cost.usd for cost in costs),
         incomplete=any(cost.incomplete for cost in costs),
+        unknown=list(dict.fromkeys(cost.model for cost in costs if cost.usd is None)),
         estimated_usd=_total(cost.estimated_usd for cost in costs),
-        ledger_usd=_total(_spent(model, own).usd for model, own in ledger.items()),
+        ledger_usd=_total([*outside, *(_spent(model, own).usd for model, own in ledger.items())]),
         ledger=[_spent(model, ledger.get(model, Spend())) for model in paying],
     )
 

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, astuple, replace
 
 from fogbench.analysis.cell_arrays import is_refused
 from fogbench.analysis.costs import use_of
-from fogbench.analysis.summary_schema import Scores, Shares, Slice, Summary
+from fogbench.analysis.summary_schema import Counts, Shares, Slice, Summary
 from fogbench.models.endpoint import Price
 from fogbench.records.cell import Cell
 from fogbench.records.lines import Tally
@@ -21,7 +21,7 @@ from fogbench.records.stats import Failure, Outcomes, Stats, TaskStats
 CsvRow = dict[str, Any]
 
 CELL_COLUMNS = [
-    *("cell_id", *Cell.__struct_fields__, "baseline", "family", "capability"),
+    *("cell_id", *Cell.__struct_fields__, "baseline", "outside", "family", "capability"),
     *("outcome", "win", "score", "perception", "reasoning", "action", "weakest_link"),
     *Tally.__struct_fields__,
     *("tokens_in", "tokens_out", "tokens_cached", "usd"),
@@ -36,6 +36,9 @@ def table_files(summary: Summary, run: Run, outcomes: Outcomes) -> dict[str, byt
     tables: dict[str, Iterable[CsvRow]] = {
         "cells": _cells(run, outcomes),
         "models": map(_scores, summary.models),
+        "in_matches": map(_scores, summary.in_matches),
+        "ratings": map(_flat, summary.ratings),
+        "pairings": map(_flat, summary.pairings),
         "causes": _causes(summary),
         "by_level": _slices("level", summary.by_level),
         "by_family": _slices("family", summary.by_family),
@@ -64,7 +67,8 @@ def table_files(summary: Summary, run: Run, outcomes: Outcomes) -> dict[str, byt
 def cell_row(run: Run, cell: Cell, stats: Stats | TaskStats | Failure) -> CsvRow:
     """Every one of `CELL_COLUMNS` for a finished cell; else what it is, `refused` and `error`."""
     level, model = run.levels[cell.scenario], run.models[cell.model]
-    what = (cell_id(cell), *astuple(cell), model.is_baseline, level.family, level.capability)
+    kind = (model.is_baseline, model.kind if model.is_outside else None)
+    what = (cell_id(cell), *astuple(cell), *kind, level.family, level.capability)
     if not isinstance(stats, Stats):
         error = stats.error if isinstance(stats, Failure) else None
         return dict(zip(CELL_COLUMNS, what, strict=False), refused=is_refused(stats), error=error)
@@ -113,7 +117,7 @@ def _spread(row: CsvRow, name: str, kind: type[Struct], column: str) -> CsvRow:
     }
 
 
-def _scores(scores: Scores) -> CsvRow:
+def _scores(scores: Counts) -> CsvRow:
     return _spread(_flat(scores), "shares", Shares, "{}_share")
 
 

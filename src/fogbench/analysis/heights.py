@@ -10,7 +10,7 @@ from statistics import fmean
 
 import numpy as np
 
-from fogbench.analysis.summary_schema import Height
+from fogbench.analysis.summary_schema import Height, who
 from fogbench.packs.level import RUNGS
 from fogbench.records.run import Run
 from fogbench.records.stats import Stats
@@ -45,8 +45,7 @@ def heights(run: Run, cells: Iterable[Stats]) -> list[Height]:
             ends = max(LOWEST, low - margin), min(HIGHEST, high + margin)
             rows.append(
                 Height(
-                    model=model,
-                    baseline=endpoint.is_baseline,
+                    **who(endpoint),
                     pack=pack,
                     cells=counts[pack],
                     height=round(float(height), 3),

@@ -24,6 +24,7 @@ from fogbench.analysis.cell_arrays import (
     CellArrays,
 )
 from fogbench.analysis.summary_schema import (
+    Counts,
     Difference,
     Gap,
     HandoffGap,
@@ -31,6 +32,7 @@ from fogbench.analysis.summary_schema import (
     Scores,
     Shares,
     Slice,
+    who,
 )
 from fogbench.models.endpoint import Endpoint, Handoff
 from fogbench.records.run import Run
@@ -50,16 +52,22 @@ def by_model(run: Run, grids: Grids) -> list[Scores]:
     return [Scores(**_who(run, model), **_scores(grid)) for model, grid in grids.items()]
 
 
+def in_matches(run: Run, seats: Grids) -> list[Counts]:
+    """No rate or score, as those depend on the opponents."""
+    return [Counts(**_who(run, model), **_counts(own)) for model, own in seats.items()]
+
+
 def slices(run: Run, grids: Grids, axis: int, groups: Iterable[str]) -> list[Slice]:
     """Each model's scores by group. `groups` names the group of each place along the axis."""
     places = defaultdict(list)
     for place, group in enumerate(groups):
         places[group].append(place)
-    return [
+    every = (
         Slice(group=group, **_who(run, model), **_scores(grid.only(axis, own)))
         for model, grid in grids.items()
         for group, own in places.items()
-    ]
+    )
+    return [one for one in every if one.planned or not one.outside]
 
 
 def differences(grids: Grids) -> list[Difference]:
@@ -119,7 +127,7 @@ def pass_rates(run: Run, grids: Grids) -> list[PassRate]:
 
 
 def _who(run: Run, model: str) -> Fields:
-    return {"model": model, "baseline": run.models[model].is_baseline}
+    return who(run.models[model])
 
 
 def _rounded(value: float) -> float:
@@ -135,12 +143,15 @@ def _win_rate(grid: CellArrays) -> statistics.IntervalEstimate:
     return statistics.rate(cells[:, WIN], packs)
 
 
-def _scores(grid: CellArrays) -> Fields:
+def _counts(grid: CellArrays) -> Fields:
     cells, packs = grid.finished()
     totals = cells.sum(axis=0)
     wins, losses, turns = int(totals[WIN]), int(totals[LOSS]), int(totals[TURNS])
     refused, unplayed = int(grid.refused.sum()), int(grid.unplayed.sum())
-    counts = {
+    own = max(1, turns - totals[OPENING])  # every game may have ended before its handoff
+    of_replies = totals[OF_REPLIES] / max(1, own - totals[WAITED])
+    shares = Shares(*map(_rounded, [*of_replies, *totals[OF_REPLIES.stop : OPENING] / own]))
+    return {
         "cells": len(cells),
         "failed": int((~grid.left_out).sum()) - len(cells) - refused - unplayed,
         "unplayed": unplayed,
@@ -149,18 +160,21 @@ def _scores(grid: CellArrays) -> Fields:
         "wins": wins,
         "losses": losses,
         "draws": len(cells) - wins - losses,
-    }
-    if not len(cells):
-        return counts
-    own = max(1, turns - totals[OPENING])  # every game may have ended before its handoff
-    of_replies = totals[OF_REPLIES] / (own - totals[WAITED])
-    return {
-        **counts,
-        **_named("win_rate", _win_rate(grid)),
-        **_named("score", statistics.mean(cells[:, SCORE], packs, (0, BEST_SCORE))),
-        "progress": None if np.isnan(totals[PROGRESS]) else _rounded(totals[PROGRESS] / len(cells)),
         "turns": turns,
-        "shares": Shares(*map(_rounded, [*of_replies, *totals[OF_REPLIES.stop : OPENING] / own])),
+        "shares": shares if len(cells) else None,
+    }
+
+
+def _scores(grid: CellArrays) -> Fields:
+    cells, packs = grid.finished()
+    if not len(cells):
+        return _counts(grid)
+    progress = cells[:, PROGRESS].mean()
+    return {
+        **_counts(grid),
+        **_named("win_rate", statistics.rate(cells[:, WIN], packs)),
+        **_named("score", statistics.mean(cells[:, SCORE], packs, (0, BEST_SCORE))),
+        "progress": None if np.isnan(progress) else _rounded(progress),
     }
 
 

@@ -47,7 +47,13 @@ def clopper_pearson(share: float, size: float) -> tuple[float, float]:
 
 
 def rate(values: Values, clusters: Clusters) -> IntervalEstimate:
-    """Korn and Graubard's interval, for values from 0 to 1.
+    """Korn and Graubard's interval, for values from 0 to 1."""
+    share = float(values.mean())
+    return IntervalEstimate(share, clopper_pearson(share, effective_size(values, clusters)))
+
+
+def effective_size(values: Values, clusters: Clusters) -> float:
+    """How many independent wins and losses these values, from 0 to 1, are worth.
 
     Few wins, or few losses, cannot show how alike a cluster's values are. So the design effect is
     averaged with the worst possible one, which weighs as much as one of the rarer outcome.
@@ -59,7 +65,7 @@ def rate(values: Values, clusters: Clusters) -> IntervalEstimate:
         rarer = total * min(share, 1 - share)
         effect = (rarer * max(seen, 1) + worst) / (rarer + 1)
         size = max(total / effect * (_student(total) / _student(count)) ** 2, worst_size)
-    return IntervalEstimate(share, clopper_pearson(share, size))
+    return size
 
 
 def mean(values: Values, clusters: Clusters, bounds: tuple[float, float]) -> IntervalEstimate:

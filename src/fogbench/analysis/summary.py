@@ -6,11 +6,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from fogbench import __version__
-from fogbench.analysis import scores
+from fogbench.analysis import matches, scores
 from fogbench.analysis.causes import causes
-from fogbench.analysis.cell_arrays import FOG_MODE, LEVEL, grids, is_refused, is_unplayed
+from fogbench.analysis.cell_arrays import (
+    FOG_MODE,
+    LEVEL,
+    grids,
+    is_refused,
+    is_unplayed,
+    played_alone,
+    seats,
+)
 from fogbench.analysis.costs import cost_of, spending
 from fogbench.analysis.heights import heights
 from fogbench.analysis.invocations import known_invocations
@@ -23,7 +32,7 @@ from fogbench.analysis.summary_schema import (
     Summary,
     party,
 )
-from fogbench.analysis.warnings import stops, warnings_of
+from fogbench.analysis.warnings import part_played, stops, unconnected, warnings_of
 from fogbench.models.endpoint import Endpoint, Sampling
 from fogbench.models.readout import readout_request
 from fogbench.records.cell import Cell, Task
@@ -35,10 +44,13 @@ from fogbench.records.stats import Failure, Outcomes, Stats, TaskStats
 def summary_of(
     folder: Path, run: Run, outcomes: Outcomes, resumed: int, seconds: float, made_from: str
 ) -> Summary:
-    results = [_result(run, cell, outcomes[cell]) for cell in run.cells()]
+    planned = list(run.cells())
+    results = [_result(run, cell, outcomes[cell]) for cell in planned]
     finished = [stats for stats in outcomes.values() if not isinstance(stats, Failure)]
     cells = [stats for stats in finished if isinstance(stats, Stats)]
-    invocations, by_model = known_invocations(folder), grids(run, outcomes)
+    unseated, seated = [c for c in planned if not c.seat], [c for c in planned if c.seat]
+    alone, solo = played_alone(run, unseated), [stats for stats in cells if not stats.cell.seat]
+    invocations, by_model = known_invocations(folder), grids(alone, unseated, outcomes)
     methods, costs = [], []
     for endpoints, player in ((run.models, True), (run.deciders, False)):
         kind = Stats if player else TaskStats
@@ -46,7 +58,11 @@ def summary_of(
             own = [each for each in finished if each.cell.model == name and type(each) is kind]
             methods.append(_method(endpoint, own, player=player))
             costs.append(cost_of(endpoint, own, invocations, player=player))
-    levels, models = run.levels.values(), scores.by_model(run, by_model)
+    levels, models = alone.levels.values(), scores.by_model(alone, by_model)
+    in_matches = scores.in_matches(run, seats(run, seated, outcomes))
+    counts, played = [*models, *in_matches], matches.finished_matches(outcomes)
+    ratings = matches.rating_rows(run, played)
+    design = _design(run, alone, methods, [each.fogbench_version for each in invocations])
     deciders = [_decider(folder, run, name, outcomes) for name in run.deciders]
     return Summary(
         label=run.label,
@@ -58,31 +74,39 @@ def summary_of(
         engine_version=_engine_version(run),
         total_planned=len(results),
         complete=len(cells),
-        failed=sum(model.failed for model in models),
-        unplayed=sum(model.unplayed for model in models),
-        refused=sum(model.refused for model in models),
+        failed=sum(row.failed for row in counts),
+        unplayed=sum(row.unplayed for row in counts),
+        refused=sum(row.refused for row in counts),
         replayed=sum(method.replayed for method in methods if method.role == "player"),
         replayed_tasks=sum(method.replayed for method in methods if method.role == "decider"),
-        warnings=[*stops(outcomes), *warnings_of(models, deciders, methods, cells, outcomes)],
+        warnings=[
+            *stops(outcomes),
+            *warnings_of(counts, deciders, methods, cells, outcomes),
+            *part_played(models, design.cells_alone),
+            *unconnected(ratings),
+        ],
         ran=len(results) - resumed,
         resumed=resumed,
         elapsed_seconds=round(seconds, 1),
         skipped=run.skipped,
-        design=_design(run, methods, [each.fogbench_version for each in invocations]),
+        design=design,
         methods=methods,
         models=models,
+        in_matches=in_matches,
+        ratings=ratings,
+        pairings=list(matches.pairing_rows(run, played)),
         causes=causes(run, cells),
-        by_level=scores.slices(run, by_model, LEVEL, (level.name for level in levels)),
-        by_family=scores.slices(run, by_model, LEVEL, (level.family for level in levels)),
-        by_pack=scores.slices(run, by_model, LEVEL, (level.pack_id for level in levels)),
-        by_fog_mode=scores.slices(run, by_model, FOG_MODE, run.fog_modes),
-        packs=_packs(run, cells),
-        ladders=heights(run, cells),
-        pass_rates=scores.pass_rates(run, by_model),
+        by_level=scores.slices(alone, by_model, LEVEL, (level.name for level in levels)),
+        by_family=scores.slices(alone, by_model, LEVEL, (level.family for level in levels)),
+        by_pack=scores.slices(alone, by_model, LEVEL, (level.pack_id for level in levels)),
+        by_fog_mode=scores.slices(alone, by_model, FOG_MODE, alone.fog_modes),
+        packs=_packs(run, alone, cells),
+        ladders=heights(alone, solo),
+        pass_rates=scores.pass_rates(alone, by_model),
         differences=scores.differences(by_model),
-        modality_gaps=scores.gaps(run, by_model, scores.MODALITIES),
-        fog_penalties=scores.gaps(run, by_model, scores.FOGS),
-        handoff_gaps=scores.handoff_gaps(run, by_model),
+        modality_gaps=scores.gaps(alone, by_model, scores.MODALITIES),
+        fog_penalties=scores.gaps(alone, by_model, scores.FOGS),
+        handoff_gaps=scores.handoff_gaps(alone, by_model),
         costs=costs,
         spending=spending(folder, run, costs),
         deciders=deciders,
@@ -96,17 +120,27 @@ def _engine_version(run: Run) -> str | None:
     return run.fingerprint(cell).rules.removeprefix(f"{run.engine} ") if cell else None
 
 
-def _design(run: Run, methods: list[Method], versions: list[str]) -> Design:
+def _design(run: Run, alone: Run, methods: list[Method], versions: list[str]) -> Design:
     return Design(
         levels=list(dict.fromkeys(level.name for level in run.levels.values())),
         seeds=run.seeds,
         fog_modes=run.fog_modes,
         repeats=run.repeats,
+        cells_alone=_cells_alone(run, alone),
         closed_loop=run.closed_loop,
         fogbench_versions=list(dict.fromkeys([*versions, __version__])),
         started=min((method.started for method in methods if method.started), default=None),
         finished=max((method.finished for method in methods if method.finished), default=None),
     )
+
+
+def _cells_alone(run: Run, alone: Run) -> int | None:
+    """How many cells without an opponent an outside player could have played."""
+    if not any(each.is_outside for each in alone.models.values()):
+        return None
+    arenas = {cell.scenario for cell in run.cells() if cell.seat} - alone.levels.keys()
+    anyone = replace(run, models={"": Endpoint("", "agent", "")})
+    return sum(cell.scenario not in arenas for cell in anyone.planned(anyone.every_combination()))
 
 
 def _method(endpoint: Endpoint, own: list[Stats | TaskStats], *, player: bool) -> Method:
@@ -145,7 +179,7 @@ def _how_asked(endpoint: Endpoint) -> dict[str, Any]:
 
 
 def _agent(endpoint: Endpoint) -> dict[str, Any]:
-    if endpoint.is_baseline:
+    if endpoint.is_baseline or endpoint.is_outside:
         return {}
     agent, text = endpoint.agent, endpoint.agent.system_prompt
     return {
@@ -177,7 +211,7 @@ def _decider_sampling(endpoint: Endpoint) -> Sampling:
     return Sampling(max_tokens=sent.pop(endpoint.max_tokens_field), extra_body=sent)
 
 
-def _packs(run: Run, cells: list[Stats]) -> list[PackResult]:
+def _packs(run: Run, alone: Run, cells: list[Stats]) -> list[PackResult]:
     own, levels = defaultdict(list), defaultdict(list)
     for stats in cells:
         own[stats.cell.pack].append(stats)
@@ -195,15 +229,21 @@ def _packs(run: Run, cells: list[Stats]) -> list[PackResult]:
                 level.name: len({one.layout for one in own[pack] if one.cell.level == level.name})
                 for level in (first, *others)
             },
-            flag=_flag(run, own[pack]),
+            flag=_flag(alone, [stats for stats in own[pack] if not stats.cell.seat]),
         )
         for pack, (first, *others) in levels.items()
     ]
 
 
 def _flag(run: Run, cells: list[Stats]) -> Literal["all_win", "all_lose"] | None:
-    """Whether a pack is always won or lost. Baselines, built to do so, count only if alone."""
-    judged = {name for name, each in run.models.items() if not each.is_baseline} or {*run.models}
+    """Whether a pack is always won or lost.
+
+    Baselines, which are built to do so, count only if there is no model. Outside players, who
+    play only some packs, count only if there is nobody else.
+    """
+    inside = {name: each for name, each in run.models.items() if not each.is_outside}
+    judged = {name for name, each in inside.items() if not each.is_baseline}
+    judged = judged or {*inside} or {*run.models}
     theirs = [stats for stats in cells if stats.cell.model in judged]
     if {stats.cell.model for stats in theirs} != judged:
         return None

@@ -28,11 +28,23 @@ class Shares(Struct, frozen=True):
     waited: float = 0.0
 
 
-class Scores(Struct, frozen=True, kw_only=True):
-    """One model's finished cells, or some of them. With none finished, every figure is None."""
+class Player(Struct, frozen=True, kw_only=True):
+    """Whom a row is about."""
 
     model: str
     baseline: bool
+    outside: str | None = None  # `human` or `mcp`, for one who brings its own moves
+
+
+def who(endpoint: Endpoint) -> dict[str, Any]:
+    """The fields of a `Player`."""
+    outside = endpoint.kind if endpoint.is_outside else None
+    return {"model": endpoint.name, "baseline": endpoint.is_baseline, "outside": outside}
+
+
+class Counts(Player, frozen=True, kw_only=True):
+    """Some of one player's cells, and its turns in those that finished."""
+
     cells: int  # finished
     failed: int  # in no other figure
     unplayed: int = 0  # not begun, or stopped by the spend cap; in no other figure
@@ -41,35 +53,71 @@ class Scores(Struct, frozen=True, kw_only=True):
     wins: int
     losses: int
     draws: int
+    turns: int = 0
+    shares: Shares | None = None
+
+    @property
+    def planned(self) -> int:
+        return self.cells + self.failed + self.unplayed + self.refused
+
+
+class Scores(Counts, frozen=True, kw_only=True):
+    """The cells that one player played alone, or some of them. With none, every figure is None."""
+
     win_rate: float | None = None
     win_rate_ci: Interval | None = None
     score: float | None = None
     score_ci: Interval | None = None
     progress: float | None = None  # the mean; format 1 recorded none
-    turns: int = 0
-    shares: Shares | None = None
 
 
 class Slice(Scores, frozen=True, kw_only=True):
     group: str  # the level, family, pack or fog mode
 
 
-class Cause(Struct, frozen=True, kw_only=True):
-    """The games that one model lost, or drew, for one reason."""
+class Rating(Player, frozen=True, kw_only=True):
+    """One player's strength on the Elo scale, from its finished matches against others."""
+
+    rating: float
+    rating_ci: Interval
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    anchor: float | None  # a commander's fixed rating
+    anchored: bool  # whether its group has a commander; if not, the group's mean is 1000
+    group: int  # from 1; no chain of matches connects two groups
+
+
+class Pairing(Struct, frozen=True, kw_only=True):
+    """Two players' finished matches, as they went for `model`. In self-play, it has seat 1."""
 
     model: str
-    baseline: bool
+    opponent: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    seat1_wins: int
+    seat1_draws: int
+    seat1_losses: int
+    seat2_wins: int
+    seat2_draws: int
+    seat2_losses: int
+
+
+class Cause(Player, frozen=True, kw_only=True):
+    """The games that one model lost, or drew, for one reason: alone or in matches."""
+
     outcome: str
     cause: str
     cells: int
     by_pack: dict[str, list[str]]  # their cell ids
 
 
-class PassRate(Struct, frozen=True, kw_only=True):
+class PassRate(Player, frozen=True, kw_only=True):
     """Only for a run with several repeats, or several seeds."""
 
-    model: str
-    baseline: bool
     over: Literal["repeats", "seeds"]
     k: int
     tasks: int  # those with at least k finished tries
@@ -79,11 +127,9 @@ class PassRate(Struct, frozen=True, kw_only=True):
     pass_hat_k_ci: Interval
 
 
-class Height(Struct, frozen=True, kw_only=True):
+class Height(Player, frozen=True, kw_only=True):
     """The rung at which a model's chance of winning falls to a half, from 0.5 to 8.5."""
 
-    model: str
-    baseline: bool
     pack: str  # or `overall`, for the mean of the ladders
     cells: int
     height: float
@@ -108,6 +154,7 @@ class Gap(Difference, frozen=True, kw_only=True):
 
     model: str
     baseline: bool
+    outside: str | None = None
 
 
 class HandoffGap(Gap, frozen=True, kw_only=True):
@@ -116,18 +163,15 @@ class HandoffGap(Gap, frozen=True, kw_only=True):
     handoff: str  # PLAYER:TURNS
 
 
-class Party(Struct, frozen=True, kw_only=True):
+class Party(Player, frozen=True, kw_only=True):
     """A model as a player, or as a decider."""
 
-    model: str
-    baseline: bool
     role: Literal["player", "decider"]
 
 
 def party(endpoint: Endpoint, *, player: bool) -> dict[str, Any]:
     """The fields of a `Party`."""
-    role = "player" if player else "decider"
-    return {"model": endpoint.name, "baseline": endpoint.is_baseline, "role": role}
+    return who(endpoint) | {"role": "player" if player else "decider"}
 
 
 class Cost(Party, frozen=True, kw_only=True):
@@ -141,6 +185,7 @@ class Cost(Party, frozen=True, kw_only=True):
     price: Price | None
     usd: float | None
     usd_per_cell: float | None  # None for a decider
+    usd_per_cell_alone: float | None = None  # only if it played both alone and in matches
     incomplete: bool  # show as "cost incomplete": some usage is unknown, so `usd` is a floor
     estimated_tokens_in: int | None  # varies: from the first estimate that lists it
     estimated_tokens_out: int | None  # varies
@@ -160,6 +205,7 @@ class Spent(Struct, frozen=True, kw_only=True):
 class Spending(Struct, frozen=True, kw_only=True):
     usd: float | None  # the sum of `costs`; None if any is unknown
     incomplete: bool
+    unknown: list[str] = []  # those whose cost is unknown
     estimated_usd: float | None  # varies
     ledger_usd: float | None  # varies; with any model since dropped from the run
     ledger: list[Spent]  # a row for each model and decider but the baselines; its figures vary
@@ -209,6 +255,7 @@ class Design(Struct, frozen=True, kw_only=True):
     seeds: list[int]
     fog_modes: list[str]
     repeats: int
+    cells_alone: int | None = None  # that the run has for a player, if one is from outside
     closed_loop: bool = True
     fogbench_versions: list[str]  # every one that built the run
     started: str | None  # varies; of the earliest finished work
@@ -267,7 +314,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     skipped: list[Skipped]
     design: Design
     methods: list[Method]
-    models: list[Scores]
+    models: list[Scores]  # of play alone, like every win rate, score, difference and height
+    in_matches: list[Counts] = []  # each player's cells in matches; self-play has two
+    ratings: list[Rating] = []
+    pairings: list[Pairing] = []  # each pair that finished a match, once
     causes: list[Cause] = []  # each model's commonest first
     by_level: list[Slice]
     by_family: list[Slice]
@@ -284,6 +334,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     spending: Spending
     deciders: list[DeciderResult]
     results: list[CellResult]
+
+    def players(self) -> list[Method]:
+        return [method for method in self.methods if method.role == "player"]
 
     def scored_deciders(self) -> list[tuple[DeciderResult, dict[str, Any]]]:
         """Those with at least one answer that no content filter refused."""

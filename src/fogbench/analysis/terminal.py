@@ -8,12 +8,24 @@ from tabulate import tabulate
 
 from fogbench.amounts import UNKNOWN
 from fogbench.analysis.heights import OVERALL
-from fogbench.analysis.report.ranking import ranked
-from fogbench.analysis.report.wording import count, printable
-from fogbench.analysis.summary_schema import Cost, Scores, Summary
+from fogbench.analysis.report.ranking import both_ways, match_places, ranked
+from fogbench.analysis.report.wording import (
+    MINUS,
+    MISSING,
+    count,
+    elo,
+    kind,
+    printable,
+    record,
+    scale_note,
+)
+from fogbench.analysis.summary_schema import Cost, Counts, DeciderResult, Player, Scores, Summary
 
 WIDTH = 100
 SKILLS_A_TABLE = 6
+OPPONENTS_A_TABLE = 8
+SHARES = ["Empty", "Cut", "Bad", "Fix", "Idle"]
+SHARES_KEY = "Empty to Fix: % of replies empty, cut off, malformed, repaired. Idle: % of turns."
 
 
 def results_table(summary: Summary) -> str:
@@ -21,18 +33,20 @@ def results_table(summary: Summary) -> str:
     if summary.models:
         models = ranked(summary)
         tiebreak = "score" if models[0].progress is None else "progress, which is in the report"
-        headers = ["Model", "Won", "Win % [95%]", "Score", "Empty", "Cut", "Bad", "Fix", "Idle"]
+        headers = ["Model", "Won", "Win % [95%]", "Score", *SHARES]
         rows = [_scores(row) for row in models]
         parts.append(
             _with_refusals(headers, rows, [row.refused for row in models])
-            + f"\nRanked by win rate, then by {tiebreak}."
-            + "\nEmpty to Fix: % of replies empty, cut off, malformed, repaired. Idle: % of turns."
+            + f"\nRanked by win rate, then by {tiebreak}.\n{SHARES_KEY}"
         )
     if overall := [row for row in summary.ladders if row.pack == OVERALL]:
         shown = "{:.1f} [{:.1f}, {:.1f}]".format
-        rows = [[printable(row.model), shown(row.height, *row.height_ci)] for row in overall]
+        rows = [
+            [printable(_name(row) if row.outside else row.model), shown(row.height, *row.height_ci)]
+            for row in overall
+        ]
         parts.append(_fitted(["Ladders", "Height [95%]"], rows))
-    parts += _accuracies(summary) + _board_gaps(summary)
+    parts += _ratings(summary) + _pairings(summary) + _accuracies(summary) + _board_gaps(summary)
     if paid := [_cost(cost) for cost in summary.costs if not cost.baseline]:
         parts.append(_fitted(["Cost", "Tokens in", "Tokens out", "USD", "Estimate"], paid))
     parts += [
@@ -63,8 +77,13 @@ def _with_refusals(headers: Sequence[str], rows: list[list[str]], refused: list[
     return _fitted([*headers, "Refused"], rows)
 
 
-def _name(name: str, baseline: bool) -> str:
-    return name + " (baseline)" * baseline
+def _in_groups(columns: list[Any], size: int) -> list[list[Any]]:
+    return [columns[at : at + size] for at in range(0, len(columns), size)]
+
+
+def _name(row: Player | DeciderResult) -> str:
+    name = row.model if isinstance(row, Player) else row.decider
+    return f"{name} ({kind(row)})" if kind(row) else name
 
 
 def _percent(share: float) -> str:
@@ -73,22 +92,69 @@ def _percent(share: float) -> str:
 
 
 def _scores(row: Scores) -> list[str]:
-    start = [_name(row.model, row.baseline), f"{row.wins}/{row.cells}"]
-    if row.win_rate is None or not (row.win_rate_ci and row.shares):
+    start = [_name(row), f"{row.wins}/{row.cells}"]
+    if row.win_rate is None or not row.win_rate_ci:
         return start + ["-"] * 7
-    (low, high), of = row.win_rate_ci, row.shares
+    low, high = row.win_rate_ci
     return [
         *start,
         f"{_percent(row.win_rate)} [{100 * low:.0f}, {100 * high:.0f}]",
         f"{row.score:.3f}",
-        *map(_percent, (of.empty, of.cut_off, of.malformed, of.repaired, of.passive)),
+        *_shares(row),
     ]
+
+
+def _shares(row: Counts) -> list[str]:
+    if not (of := row.shares):
+        return ["-"] * len(SHARES)
+    return [*map(_percent, (of.empty, of.cut_off, of.malformed, of.repaired, of.passive))]
+
+
+def _ratings(summary: Summary) -> list[str]:
+    """The table of everyone who has a match, rated or not."""
+    place, rated = match_places(summary), {one.model: one for one in summary.ratings}
+    if not (players := sorted(summary.in_matches, key=lambda one: place[one.model])):
+        return []
+    rows = []
+    for row in players:
+        figures = ["-", "-"]
+        if one := rated.get(row.model):
+            shown = "{} [{}, {}]".format(*map(elo, (one.rating, *one.rating_ci)))
+            figures = [_plain(shown), _plain(record(one))]
+        rows.append([_name(row), *figures, *_shares(row)])
+    headers = ["Matches", "Rating [95%]", "W-L-D", *SHARES]
+    notes = [_with_refusals(headers, rows, [row.refused for row in players])]
+    notes += [textwrap.fill(scale_note(summary.ratings), WIDTH, break_on_hyphens=False)] * any(
+        rated
+    )
+    return ["\n".join(notes + [SHARES_KEY] * (not summary.models))]
+
+
+def _pairings(summary: Summary) -> list[str]:
+    """Each player's record against each other, whose column has its number."""
+    records = {pair: _plain(record(one)) for pair, one in both_ways(summary).items()}
+    names = [name for name in match_places(summary) if any(name == a for a, _ in records)]
+    numbered = list(enumerate(names, 1))
+    return [
+        _fitted(
+            ["Pairings, W-L-D", *(f"v {number}" for number, _ in columns)],
+            [
+                [f"{number}. {name}", *(records.get((name, other), "-") for _, other in columns)]
+                for number, name in numbered
+            ],
+        )
+        for columns in _in_groups(numbered, OPPONENTS_A_TABLE)
+    ]
+
+
+def _plain(figures: str) -> str:
+    return figures.replace(MISSING, "-").replace(MINUS, "-")
 
 
 def _cost(cost: Cost) -> list[str]:
     tokens = (cost.tokens_in, cost.tokens_out)
     return [
-        cost.model
+        _name(cost)
         + " (decider)" * (cost.role == "decider")
         + " (cost incomplete)" * cost.incomplete,
         *map(count, tokens),
@@ -97,12 +163,8 @@ def _cost(cost: Cost) -> list[str]:
 
 
 def _accuracies(summary: Summary) -> list[str]:
-    scored = {
-        _name(each.decider, each.baseline): score["skills"]
-        for each, score in summary.scored_deciders()
-    }
+    scored = {_name(each): score["skills"] for each, score in summary.scored_deciders()}
     skills = list(next(iter(scored.values()), ()))
-    groups = (skills[at : at + SKILLS_A_TABLE] for at in range(0, len(skills), SKILLS_A_TABLE))
     return [
         _with_refusals(
             ["JevSpatial accuracy", *group],
@@ -115,7 +177,7 @@ def _accuracies(summary: Summary) -> list[str]:
                 for own in scored.values()
             ],
         )
-        for group in groups
+        for group in _in_groups(skills, SKILLS_A_TABLE)
     ]
 
 
@@ -130,7 +192,7 @@ def _board_gaps(summary: Summary) -> list[str]:
         return f"{overall[name]:+.3f} [{low:+.3f}, {high:+.3f}]"
 
     rows = [
-        [_name(each.decider, each.baseline), *(shown(score["overall"], name) for name in names)]
+        [_name(each), *(shown(score["overall"], name) for name in names)]
         for each, score in summary.scored_deciders()
         if names[0] in score["overall"]
     ]

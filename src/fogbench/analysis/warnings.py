@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from fogbench.amounts import counted
-from fogbench.analysis.summary_schema import DeciderResult, Method, Scores
+from fogbench.analysis.summary_schema import Counts, DeciderResult, Method, Rating, Scores
 from fogbench.models.faults import Cause
 from fogbench.records.stats import Failure, Outcomes, Stats
 
@@ -18,8 +18,34 @@ def stops(outcomes: Outcomes) -> Iterator[str]:
                 yield f"{model} was stopped{error.removeprefix(model)}"
 
 
+def part_played(models: list[Scores], cells_alone: int | None) -> Iterator[str]:
+    """A line for each outside player whose figures are not of the whole run."""
+    for one in models:
+        if one.outside and cells_alone and one.cells < cells_alone:
+            others = " To compare it with others, use the paired differences." * (len(models) > 1)
+            yield (
+                f"{one.model} has played {one.cells:,} of the run's {counted(cells_alone, 'cell')} "
+                f"without an opponent, and its win rate and score are of those alone.{others}"
+            )
+
+
+def unconnected(ratings: list[Rating]) -> Iterator[str]:
+    """A line if the ratings are of several groups."""
+    groups = defaultdict(list)
+    for one in sorted(ratings, key=lambda one: one.group):
+        groups[one.group].append(one.model)
+    if len(groups) > 1:
+        named = "; ".join(f"({number}) {', '.join(names)}" for number, names in groups.items())
+        comparable = len({one.group for one in ratings if one.anchored}) > 1
+        yield f"No chain of matches connects these groups of players: {named}. " + (
+            "Ratings compare across groups only where both have a commander to anchor them."
+            if comparable
+            else "Ratings of different groups cannot be compared."
+        )
+
+
 def warnings_of(
-    models: list[Scores],
+    counts: list[Counts],
     deciders: list[DeciderResult],
     methods: list[Method],
     cells: list[Stats],
@@ -32,26 +58,30 @@ def warnings_of(
     for work, each in outcomes.items():
         if isinstance(each, Failure) and each.refused and each.error.startswith("unscored"):
             unscored[work.model].append(each.error)
+    rows = defaultdict(list)  # of its play alone, and of its matches
+    for row in counts:
+        rows[row.model].append(row)
     return [
-        *(line for m in models for line in _of_model(m, shortened[m.model], unscored[m.model])),
+        *(line for m, own in rows.items() for line in _of_model(own, shortened[m], unscored[m])),
         *(line for decider in deciders for line in _of_decider(decider)),
         *(line for method in methods for line in _of_method(method)),
     ]
 
 
-def _of_model(scores: Scores, shortened: int, unscored: list[str]) -> Iterator[str]:
-    if refused := scores.refused - len(unscored):
-        planned = counted(scores.cells + scores.failed + scores.unplayed + scores.refused, "cell")
+def _of_model(rows: list[Counts], shortened: int, unscored: list[str]) -> Iterator[str]:
+    model, turns = rows[0].model, sum(row.turns for row in rows)
+    if refused := sum(row.refused for row in rows) - len(unscored):
+        planned = counted(sum(row.planned for row in rows), "cell")
         yield (
-            f"{scores.model}: a content filter refused {refused:,} of {planned}. "
+            f"{model}: a content filter refused {refused:,} of {planned}. "
             "A refused cell is in no score, and is no loss."
         )
     for why, count in Counter(error.partition(": ")[2] for error in unscored).items():
-        yield f"{scores.model}: {counted(count, 'cell')} left unscored, as {why}."
+        yield f"{model}: {counted(count, 'cell')} left unscored, as {why}."
     if shortened:
         yield (
-            f"{scores.model}: the context overflowed, so it played {shortened:,} of "
-            f"{counted(scores.turns, 'turn')} with a shortened history."
+            f"{model}: the context overflowed, so it played {shortened:,} of "
+            f"{counted(turns, 'turn')} with a shortened history."
         )
 
 

@@ -3,10 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from fogbench.amounts import UNKNOWN
 from fogbench.analysis.report import ranking, scales
 from fogbench.analysis.report import wording as w
-from fogbench.analysis.report.forest_plots import Forest, Label, forests
+from fogbench.analysis.report.forest_plots import Forest, Label, forests, label
 from fogbench.analysis.report.templating import COLOURS, render
 from fogbench.analysis.summary_schema import Scores, Summary
 
@@ -45,7 +47,8 @@ def phone_figures(summary: Summary) -> dict[str, str]:
 
 
 def _drawn(summary: Summary, drawings: dict[str, Drawing]) -> dict[str, str]:
-    names = [*(one.model for one in summary.models), *(one.decider for one in summary.deciders)]
+    names = [one.model for one in (*summary.models, *summary.in_matches)]
+    names += [one.decider for one in summary.deciders]
     shared = {
         "partial": w.partial_note(summary),
         "short": w.short_names([*names, *ranking.REFERENCES, *(p.pack for p in summary.packs)]),
@@ -56,8 +59,8 @@ def _drawn(summary: Summary, drawings: dict[str, Drawing]) -> dict[str, str]:
     }
 
 
-def _caption(label: Label) -> str:
-    return w.clipped(label.name) + " baseline" * label.baseline
+def _caption(row: Label) -> str:
+    return f"{w.clipped(row.name)} {row.kind}".rstrip()
 
 
 def _margin(labels: list[Label]) -> float:
@@ -102,8 +105,11 @@ def _phone_forest(forest: Forest) -> Drawing:
 def _cost(summary: Summary) -> dict[str, Drawing]:
     """The cost figure. Having no x, baselines are lines, and unpriced models only in the key."""
     models = [one for one in ranking.ranked(summary) if one.cells]
+    played = {one.model for one in models}
     costs = {
-        cost.model: cost for cost in summary.costs if cost.role == "player" and not cost.baseline
+        cost.model: replace(cost, usd_per_cell=cost.usd_per_cell_alone or cost.usd_per_cell)
+        for cost in summary.costs
+        if cost.role == "player" and not cost.baseline and cost.model in played
     }
     notes = {name: w.cost_per_cell(cost) for name, cost in costs.items()}
     known = {name: c.usd_per_cell or 0 for name, c in costs.items() if notes[name] != UNKNOWN}
@@ -111,7 +117,7 @@ def _cost(summary: Summary) -> dict[str, Drawing]:
         return {}
     tall = max(300, KEY_ROW * len(models))
     heights = [tall * (1 - (one.win_rate or 0)) for one in models]
-    key = _margin([Label(one.model, one.baseline) for one in models])
+    key = _margin([label(one) for one in models])
     wide = WIDTH - key - scales.text_width(notes.values()) - 110
     scale = scales.money(list(known.values()))
     points = {
@@ -126,6 +132,7 @@ def _cost(summary: Summary) -> dict[str, Drawing]:
         "notes": notes,
         "known": known,
         "scale": scale,
+        "any_matches": bool(summary.in_matches),
         "wide": wide,
         "tall": tall,
     }
@@ -134,9 +141,10 @@ def _cost(summary: Summary) -> dict[str, Drawing]:
 
 def _heat_maps(summary: Summary) -> dict[str, Drawing]:
     """Packs by family, on as many pages as it takes to keep each one printable."""
-    packs = sorted(summary.packs, key=lambda pack: pack.family)
-    columns = [Label(one.model, one.baseline) for one in ranking.ranked(summary)]
-    if not (packs and summary.complete):
+    alone = {one.group for one in summary.by_pack}
+    packs = sorted((p for p in summary.packs if p.pack in alone), key=lambda pack: pack.family)
+    columns = [label(one) for one in ranking.ranked(summary)]
+    if not (packs and any(one.cells for one in summary.models)):
         return {}
     found = {(one.group, one.model): one for one in summary.by_pack}
     left = scales.text_width(w.clipped(pack.pack) for pack in packs) + 12
@@ -178,7 +186,7 @@ def _tile(x: float, scores: Scores | None) -> Tile:
 
 
 def _reliability(summary: Summary, width: int = WIDTH, across: int = 0) -> dict[str, Drawing]:
-    rows = {Label(d.decider, d.baseline): s["skills"] for d, s in ranking.scored_deciders(summary)}
+    rows = {Label(d.decider, w.kind(d)): s["skills"] for d, s in ranking.scored_deciders(summary)}
     if not rows:
         return {}
     across = across or max(5, *map(len, rows.values()))

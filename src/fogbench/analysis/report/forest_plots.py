@@ -10,7 +10,7 @@ from fogbench.amounts import counted
 from fogbench.analysis.heights import HIGHEST, OVERALL
 from fogbench.analysis.report import ranking, scales
 from fogbench.analysis.report import wording as w
-from fogbench.analysis.summary_schema import Gap, Scores, Slice, Summary
+from fogbench.analysis.summary_schema import Gap, Player, Scores, Slice, Summary
 
 ALL_PAIRS = 10  # with more pairs than this, only neighbours are drawn
 
@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 
 class Label(NamedTuple):
     name: str
-    baseline: bool
+    kind: str  # what it is, if no model
     minus: "Label | None" = None
 
 
@@ -43,9 +43,10 @@ class Forest(NamedTuple):
 
 def forests(summary: Summary) -> dict[str, Forest]:
     """The forest plots that have something to show, by name."""
-    rows = [_label(scores) for scores in ranking.ranked(summary)]
+    rows = [label(scores) for scores in ranking.ranked(summary)]
     drawn = {
         "leaderboard": Forest("Win rate and mean score", rows, _leaderboard(summary.models)),
+        "ratings": _ratings(summary),
         "by_level": Forest("Win rate by level", rows, _slices(summary, summary.by_level)),
         "by_family": Forest("Win rate by family", rows, _slices(summary, summary.by_family), 4),
         "by_fog_mode": Forest("Win rate by fog mode", rows, _slices(summary, summary.by_fog_mode)),
@@ -60,8 +61,8 @@ def forests(summary: Summary) -> dict[str, Forest]:
     return {name: one for name, one in drawn.items() if any(p.marks for p in one.panels)}
 
 
-def _label(scores: Scores) -> Label:
-    return Label(scores.model, scores.baseline)
+def label(row: Player | Gap) -> Label:
+    return Label(row.model, w.kind(row))
 
 
 def _ends(*groups: dict[Label, Mark]) -> list[float]:
@@ -69,14 +70,32 @@ def _ends(*groups: dict[Label, Mark]) -> list[float]:
 
 
 def _win_rates(title: str, members: Sequence[Scores], subtitle: str = "") -> Panel:
-    marks = {_label(m): Mark(m.win_rate or 0, m.win_rate_ci) for m in members if m.win_rate_ci}
+    marks = {label(m): Mark(m.win_rate or 0, m.win_rate_ci) for m in members if m.win_rate_ci}
     return Panel(title, subtitle, marks, scales.PERCENT, w.percent)
 
 
 def _leaderboard(models: list[Scores]) -> list[Panel]:
-    scores = {_label(m): Mark(m.score or 0, m.score_ci) for m in models if m.score_ci}
+    scores = {label(m): Mark(m.score or 0, m.score_ci) for m in models if m.score_ci}
     scale = scales.linear(_ends(scores), steps=6)
     return [_win_rates("Win rate", models), Panel("Mean score", "", scores, scale, w.decimal)]
+
+
+def _ratings(summary: Summary) -> Forest:
+    """A panel for each scale. An end that only the prior bounds runs off the axis."""
+    rated = ranking.by_rating(summary)
+    several = any(one.group > 1 for one in rated)
+    marks: dict[str, dict[Label, Mark]] = {}
+    spanned = []
+    for one in rated:
+        title = "Rating" if one.anchored else f"Group {one.group}" if several else "Rating"
+        title += "" if one.anchored else ", unanchored"
+        marks.setdefault(title, {})[label(one)] = Mark(one.rating, one.rating_ci)
+        low, high = one.rating_ci
+        spanned += [low if one.losses < one.games else one.rating - 1]
+        spanned += [high if one.wins < one.games else one.rating + 1]
+    scale = scales.spanning(spanned or [0], steps=6 if len(marks) == 1 else 3)
+    panels = [Panel(title, "", own, scale, w.elo) for title, own in marks.items()]
+    return Forest("Ratings, on the Elo scale", [*map(label, rated)], panels)
 
 
 def _slices(summary: Summary, slices: list[Slice]) -> list[Panel]:
@@ -90,7 +109,7 @@ def _gaps(gaps: list[Gap]) -> list[Panel]:
     by_modes: dict[tuple[str, str], dict[Label, Mark]] = {}
     for gap in gaps:
         marks = by_modes.setdefault((gap.first, gap.second), {})
-        marks[Label(gap.model, gap.baseline)] = Mark(gap.win_rate, gap.win_rate_ci)
+        marks[label(gap)] = Mark(gap.win_rate, gap.win_rate_ci)
     scale = scales.linear(_ends(*by_modes.values()), 100)
     return [
         Panel(first, f"{w.MINUS} {second}, in points", marks, scale, w.points)
@@ -102,7 +121,7 @@ def _ladders(summary: Summary) -> list[Panel]:
     marks: dict[str, dict[Label, Mark]] = {OVERALL: {}}
     for row in summary.ladders:
         own = marks.setdefault(row.pack.removeprefix("ladder-"), {})
-        own[Label(row.model, row.baseline)] = Mark(row.height, row.height_ci)
+        own[label(row)] = Mark(row.height, row.height_ci)
     return [
         Panel(name, "", own, scales.linear([HIGHEST], steps=2), w.tenths)
         for name, own in marks.items()
@@ -113,9 +132,7 @@ def _pass_rates(summary: Summary) -> Iterable[Panel]:
     """Panels of pass@k and pass^k at the largest k, where the two are furthest apart."""
     for over in dict.fromkeys(rate.over for rate in summary.pass_rates):
         k = max(rate.k for rate in summary.pass_rates if rate.over == over)
-        rates = {
-            Label(r.model, r.baseline): r for r in summary.pass_rates if (r.over, r.k) == (over, k)
-        }
+        rates = {label(r): r for r in summary.pass_rates if (r.over, r.k) == (over, k)}
         once = {row: Mark(r.pass_at_k, r.pass_at_k_ci) for row, r in rates.items()}
         always = {row: Mark(r.pass_hat_k, r.pass_hat_k_ci) for row, r in rates.items()}
         yield Panel(f"pass@{k}", f"any of {k} {over}", once, scales.PERCENT, w.percent)
@@ -137,7 +154,7 @@ def _differences(summary: Summary, models: list[Label]) -> Forest:
 
 
 def _accuracies(summary: Summary) -> Forest:
-    scored = {Label(d.decider, d.baseline): s for d, s in ranking.scored_deciders(summary)}
+    scored = {Label(d.decider, w.kind(d)): s for d, s in ranking.scored_deciders(summary)}
     by_skill: dict[str, dict[Label, Mark]] = {}
     for row, score in scored.items():
         overall = "Standard skills" if "game_board" in score["skills"] else "All skills"
@@ -150,7 +167,7 @@ def _accuracies(summary: Summary) -> Forest:
 
 def _closed_loop(summary: Summary) -> dict[str, Forest]:
     """A plot of closed-loop scores for each framing. A game keeps its scale in both."""
-    players = {Label(p.name, p.baseline): p.games for p in ranking.players(summary)}
+    players = {Label(p.name, w.BASELINE * p.baseline): p.games for p in ranking.players(summary)}
     marks: dict[str, dict[str, dict[Label, Mark]]] = {}
     for row, games in players.items():
         for game, framings in games.items():

@@ -4,7 +4,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from fogbench.analysis.summary_schema import DeciderResult, Difference, Scores, Slice, Summary
+from fogbench.analysis.summary_schema import (
+    DeciderResult,
+    Difference,
+    Pairing,
+    Player,
+    Rating,
+    Scores,
+    Slice,
+    Summary,
+)
 
 REFERENCES = ("oracle", "random")
 
@@ -27,7 +36,29 @@ def ranked(summary: Summary) -> list[Scores]:
 
 
 def places(summary: Summary) -> dict[str, int]:
-    return {scores.model: place for place, scores in enumerate(ranked(summary))}
+    """Those who played alone come first, then those with only matches."""
+    return _places([*ranked(summary), *by_rating(summary), *summary.in_matches])
+
+
+def by_rating(summary: Summary) -> list[Rating]:
+    """The best first. An unanchored group is on a scale of its own, so it follows as one."""
+    return sorted(summary.ratings, key=lambda one: (0 if one.anchored else one.group, -one.rating))
+
+
+def match_places(summary: Summary) -> dict[str, int]:
+    """By rating, with the players that have none last."""
+    return _places([*by_rating(summary), *summary.in_matches])
+
+
+def _places(rows: list[Player]) -> dict[str, int]:
+    return {model: place for place, model in enumerate(dict.fromkeys(row.model for row in rows))}
+
+
+def both_ways(summary: Summary) -> dict[tuple[str, str], Pairing]:
+    """Each pairing as it went for either player, by player and opponent, in the ratings' order."""
+    place = match_places(summary)
+    every = {(p.model, p.opponent): p for one in summary.pairings for p in (_turned(one), one)}
+    return {pair: every[pair] for pair in sorted(every, key=lambda p: (place[p[0]], place[p[1]]))}
 
 
 def grouped(summary: Summary, slices: list[Slice]) -> dict[str, list[Slice]]:
@@ -69,6 +100,23 @@ def _scores_of(play: dict[str, Any], who: str) -> dict[str, dict[str, Any]]:
         game: {framing: scores[who] for framing, scores in framings.items()}
         for game, framings in play["games"].items()
     }
+
+
+def _turned(p: Pairing) -> Pairing:
+    return Pairing(
+        model=p.opponent,
+        opponent=p.model,
+        games=p.games,
+        wins=p.losses,
+        draws=p.draws,
+        losses=p.wins,
+        seat1_wins=p.seat2_losses,
+        seat1_draws=p.seat2_draws,
+        seat1_losses=p.seat2_wins,
+        seat2_wins=p.seat1_losses,
+        seat2_draws=p.seat1_draws,
+        seat2_losses=p.seat1_wins,
+    )
 
 
 def _reversed(d: Difference) -> Difference:

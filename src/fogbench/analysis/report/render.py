@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from markupsafe import Markup
 
@@ -13,7 +13,7 @@ from fogbench.analysis.report.forest_plots import ALL_PAIRS
 from fogbench.analysis.report.latex import tabular
 from fogbench.analysis.report.tables import ReportTable, tables
 from fogbench.analysis.report.templating import TEMPLATES, render
-from fogbench.analysis.report.wording import partial_note
+from fogbench.analysis.report.wording import kind, partial_note
 from fogbench.analysis.summary_schema import Cause, Summary
 from fogbench.records.run import REPORT, decider_folder, partial_name
 
@@ -59,7 +59,8 @@ def _page(summary: Summary, drawn: dict[str, str], tabled: dict[str, ReportTable
         figures={name: Markup(svg) for name, svg in drawn.items()},
         phone_figures={name: Markup(svg) for name, svg in phone_figures(summary).items()},
         tables=tabled,
-        ranked=ranking.ranked(summary),
+        ranked=ranking.places(summary),
+        kinds=Counter(map(kind, summary.players())),
         by_pack={(one.group, one.model): one for one in summary.by_pack},
         causes=_causes_by_pack(summary),
         script=Markup(script),

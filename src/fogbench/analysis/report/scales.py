@@ -28,10 +28,14 @@ PERCENT = Scale({0: "0", 0.25: "", 0.5: "50", 0.75: "", 1: "100%"})
 
 def linear(values: Iterable[float], factor: float = 1, prefix: str = "", steps: int = 4) -> Scale:
     """Round ticks that span 0 and the values. Their labels are multiplied by `factor`."""
-    spanned = [0, *values]
-    low, high = min(spanned), max(spanned)
+    return spanning([0, *values], factor, prefix, steps)
+
+
+def spanning(values: Sequence[float], factor: float = 1, prefix: str = "", steps: int = 4) -> Scale:
+    """As `linear`, for a quantity whose 0 means nothing."""
+    low, high = min(values), max(values)
     if low == high:
-        high = 1
+        high += 1
     least = (high - low) / steps
     power = 10.0 ** math.floor(math.log10(least))
     step = next(power * size for size in (1, 2, 2.5, 5, 10) if power * size >= least)

@@ -1,5 +1,6 @@
 """The report's tables, each described once for both HTML and LaTeX."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,8 +9,20 @@ import msgspec
 from fogbench.amounts import dollars
 from fogbench.analysis.report import ranking
 from fogbench.analysis.report import wording as w
-from fogbench.analysis.summary_schema import Cost, Difference, Method, Scores, Slice, Summary
+from fogbench.analysis.summary_schema import (
+    Cost,
+    Counts,
+    Difference,
+    Gap,
+    Method,
+    Pairing,
+    Player,
+    Scores,
+    Slice,
+    Summary,
+)
 
+RECORD = w.MISSING.join("WLD")
 NOISY = 0.05  # the share of faulty turns from which the page highlights it
 
 
@@ -35,7 +48,11 @@ class ReportTable(NamedTuple):
 def tables(summary: Summary) -> dict[str, ReportTable]:
     """The tables that have any rows, by name."""
     described = {
-        "leaderboard": (1, map(_standing, ranking.ranked(summary))),
+        "leaderboard": (1, (_standing(summary, one) for one in ranking.ranked(summary))),
+        "ratings": (1, _ratings(summary)),
+        "pairings": (1, _cross_table(summary)),
+        "pairings_by_seat": (2, _pairings_by_seat(summary)),
+        "in_matches": (1, _in_matches(summary)),
         "causes": (3, _causes(summary)),
         "by_level": (2, _slices(summary, "Level", summary.by_level)),
         "by_family": (2, _slices(summary, "Family", summary.by_family)),
@@ -72,7 +89,15 @@ def _incidents(number: int) -> Entry:
 
 
 def _name(name: str, baseline: bool) -> Entry:
-    return Entry(name, tag="baseline" * baseline, style="name")
+    return Entry(name, tag=w.BASELINE * baseline, style="name")
+
+
+def _player(row: Player | Gap) -> Entry:
+    return Entry(row.model, tag=w.kind(row), style="name")
+
+
+def _linked(row: Player) -> Entry:
+    return _player(row)._replace(link=w.viewer_link(model=row.model))
 
 
 def _estimate(value: float | None, ends: Sequence[float] | None, shown: w.Format) -> Entry:
@@ -81,7 +106,7 @@ def _estimate(value: float | None, ends: Sequence[float] | None, shown: w.Format
     return Entry(shown(value), f"[{shown(ends[0])}, {shown(ends[1])}]".replace("%", ""))
 
 
-def _share(scores: Scores, kind: str) -> Entry:
+def _share(scores: Counts, kind: str) -> Entry:
     share = getattr(scores.shares, kind, None)
     optional = kind in ("shortened", "waited") and not share
     if share is None:
@@ -91,38 +116,100 @@ def _share(scores: Scores, kind: str) -> Entry:
     return Entry(w.percent(share), style=style, optional=optional)
 
 
-def _unfinished(scores: Scores) -> str:
+def _unfinished(scores: Counts) -> str:
     counts = {"failed": scores.failed, "unplayed": scores.unplayed}
     return ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
 
 
 def _scores(scores: Scores) -> ReportRow:
     return {
-        "Model": _name(scores.model, scores.baseline),
+        "Model": _player(scores),
         "Win rate": _estimate(scores.win_rate, scores.win_rate_ci, w.percent),
         "Progress": Entry(w.MISSING, optional=True)
         if scores.progress is None
         else w.percent(scores.progress),
         "Score": _estimate(scores.score, scores.score_ci, w.decimal),
-        w.MISSING.join("WLD"): Entry(w.record(scores), tag=_unfinished(scores)),
+        **_counts(scores),
+    }
+
+
+def _counts(scores: Counts) -> ReportRow:
+    return {
+        RECORD: Entry(w.record(scores), tag=_unfinished(scores)),
         "Refused": _incidents(scores.refused),
         "Packs": w.count(scores.packs),
         **{w.words(kind).capitalize(): _share(scores, kind) for kind in w.SHARES},
     }
 
 
-def _standing(scores: Scores) -> ReportRow:
-    name = _name(scores.model, scores.baseline)._replace(link=w.viewer_link(model=scores.model))
-    return _scores(scores) | {"Model": name}
+def _standing(summary: Summary, scores: Scores) -> ReportRow:
+    row = _scores(scores) | {"Model": _linked(scores)}
+    if scores.outside and scores.cells < (whole := summary.design.cells_alone or 0):
+        row[RECORD] = Entry(w.record(scores), tag=f"{scores.cells:,} of {whole:,} cells")
+    return row
+
+
+def _ratings(summary: Summary) -> Iterable[ReportRow]:
+    for one in ranking.by_rating(summary):
+        anchor = w.MISSING if one.anchor is None else w.elo(one.anchor)
+        yield {
+            "Player": _linked(one),
+            "Rating": _estimate(one.rating, one.rating_ci, w.elo),
+            "Anchor": Entry(anchor, optional=one.anchor is None),
+            "Group": Entry(str(one.group), optional=one.group == 1),
+            "Matches": w.count(one.games),
+            RECORD: w.record(one),
+        }
+
+
+def _cross_table(summary: Summary) -> Iterable[ReportRow]:
+    """Each player's record against each other, whose column has its number."""
+    pairs, players = ranking.both_ways(summary), ranking.by_rating(summary)
+    for number, one in enumerate(players, 1):
+        row: ReportRow = {"Player": _player(one)._replace(text=f"{number}. {one.model}")}
+        for column, other in enumerate(players, 1):
+            pair = pairs.get((one.model, other.model)) if other is not one else None
+            row[f"v {column}"] = _games_of(pair) if pair else Entry(w.MISSING, style="quiet")
+        yield row
+
+
+def _games_of(pair: Pairing) -> Entry:
+    return Entry(w.record(pair), link=w.viewer_link(model=pair.model, opponent=pair.opponent))
+
+
+def _pairings_by_seat(summary: Summary) -> Iterable[ReportRow]:
+    place, names = ranking.match_places(summary), _names(summary)
+    for (model, opponent), pair in ranking.both_ways(summary).items():
+        if place[model] <= place[opponent]:
+            yield {
+                "Player": names[model],
+                "Opponent": names[opponent],
+                "Matches": w.count(pair.games),
+                RECORD: _games_of(pair),
+                "In seat 1": w.record(pair, "seat1_"),
+                "In seat 2": w.MISSING if model == opponent else w.record(pair, "seat2_"),
+            }
+
+
+def _in_matches(summary: Summary) -> Iterable[ReportRow]:
+    place = ranking.match_places(summary)
+    for one in sorted(summary.in_matches, key=lambda one: place[one.model]):
+        yield {"Player": _linked(one), **_counts(one)}
+
+
+def _names(summary: Summary) -> dict[str, Entry]:
+    return {one.model: _player(one) for one in (*summary.models, *summary.in_matches)}
 
 
 def _causes(summary: Summary) -> Iterable[ReportRow]:
     place = ranking.places(summary)
-    played = {one.model: one.cells for one in summary.models}
+    played: Counter[str] = Counter()
+    for one in (*summary.models, *summary.in_matches):
+        played[one.model] += one.cells
     for row in sorted(summary.causes, key=lambda row: place[row.model]):
         example = next(iter(row.by_pack.values()))[0]
         yield {
-            "Model": _name(row.model, row.baseline),
+            "Model": _player(row),
             "Outcome": row.outcome,
             "Cause": Entry(row.cause, style="prose", link=w.viewer_link(cell=example)),
             "Cells": w.count(row.cells),
@@ -145,7 +232,7 @@ def _paired(pair: Difference) -> ReportRow:
 
 
 def _differences(summary: Summary) -> Iterable[ReportRow]:
-    names = {one.model: _name(one.model, one.baseline) for one in summary.models}
+    names = _names(summary)
     for pair in ranking.ranked_pairs(summary):
         yield {"Model": names[pair.first], "Minus": names[pair.second], **_paired(pair)}
 
@@ -154,7 +241,7 @@ def _gaps(summary: Summary) -> Iterable[ReportRow]:
     place = ranking.places(summary)
     for gap in sorted(summary.modality_gaps + summary.fog_penalties, key=lambda g: place[g.model]):
         modes = f"{gap.first} {w.MINUS} {gap.second}"
-        yield {"Model": _name(gap.model, gap.baseline), "Modes": modes, **_paired(gap)}
+        yield {"Model": _player(gap), "Modes": modes, **_paired(gap)}
 
 
 def _handoff_gaps(summary: Summary) -> Iterable[ReportRow]:
@@ -166,7 +253,7 @@ def _handoff_gaps(summary: Summary) -> Iterable[ReportRow]:
 def _ladders(summary: Summary) -> Iterable[ReportRow]:
     for row in summary.ladders:
         yield {
-            "Model": _name(row.model, row.baseline),
+            "Model": _player(row),
             "Ladder": row.pack,
             "Cells": w.count(row.cells),
             "Height": _estimate(row.height, row.height_ci, w.tenths),
@@ -177,7 +264,7 @@ def _pass_rates(summary: Summary) -> Iterable[ReportRow]:
     place = ranking.places(summary)
     for rate in sorted(summary.pass_rates, key=lambda r: (place[r.model], r.over, r.k)):
         yield {
-            "Model": _name(rate.model, rate.baseline),
+            "Model": _player(rate),
             "Over": rate.over,
             "k": str(rate.k),
             "Tasks": w.count(rate.tasks),
@@ -188,10 +275,10 @@ def _pass_rates(summary: Summary) -> Iterable[ReportRow]:
 
 def _cost(cost: Cost) -> ReportRow:
     return {
-        "Model": _name(cost.model, cost.baseline),
+        "Model": _player(cost),
         "Role": cost.role,
         "Price a million": w.price(cost),
-        "Calls": w.count(cost.calls),
+        "Calls": w.count(None if cost.outside else cost.calls),
         "Tokens in": w.count(cost.tokens_in),
         "Cached": w.count(cost.tokens_cached),
         "Tokens out": w.count(cost.tokens_out),
@@ -291,13 +378,13 @@ def _method(method: Method) -> ReportRow:
     sampling = ", ".join(f"{key}={msgspec.json.encode(value).decode()}" for key, value in settings)
     days = dict.fromkeys(time[:10] for time in (method.started, method.finished) if time)
     served = ", ".join(method.served_models) or "not reported"
-    no_model = method.baseline or not method.requested_model
+    no_model = method.baseline or method.outside or not method.requested_model
     if no_model:
         served = sampling = w.MISSING
     elif not sampling:
         sampling = "the server's defaults" if method.role == "player" else w.MISSING
     return {
-        "Model": _name(method.model, method.baseline),
+        "Model": _player(method),
         "Role": method.role,
         "Provider": method.provider or w.MISSING,
         "Requested": Entry(w.MISSING if no_model else method.requested_model, style="prose"),
@@ -329,7 +416,7 @@ def _agent(method: Method) -> ReportRow:
         "Wait": "yes" if method.wait else "no",
     }
     return {
-        "Model": _name(method.model, method.baseline),
+        "Model": _player(method),
         "Protocol": method.protocol or w.MISSING,
         **{column: if_set(method.agent and text) for column, text in of_a_player.items()},
         "Reasoning effort": if_set(method.reasoning_effort),

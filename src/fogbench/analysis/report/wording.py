@@ -6,12 +6,24 @@ from os.path import commonprefix
 from urllib.parse import quote
 
 from fogbench.amounts import UNKNOWN, dollars
-from fogbench.analysis.summary_schema import Cost, Scores, Spent, Summary
+from fogbench.analysis.summary_schema import (
+    Cost,
+    Counts,
+    DeciderResult,
+    Gap,
+    Pairing,
+    Player,
+    Rating,
+    Spent,
+    Summary,
+)
 
 MISSING = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
 SHARES = ("empty", "cut_off", "malformed", "repaired", "passive", "shortened", "waited")
 FLAGS = {"all_win": "all win", "all_lose": "all lose", None: ""}
+BASELINE = "baseline"
+OUTSIDE = {"human": "person", "mcp": "MCP client"}
 
 Format = Callable[[float], str]
 
@@ -56,8 +68,29 @@ def total(usd: float | None, parts: Sequence[Cost | Spent]) -> str:
     return dollars(usd, floor=any(part.incomplete for part in parts))
 
 
-def record(scores: Scores) -> str:
-    return MISSING.join(map(str, (scores.wins, scores.losses, scores.draws)))
+def record(row: Counts | Rating | Pairing, prefix: str = "") -> str:
+    """Wins, losses and draws. `prefix` picks those of one seat."""
+    return MISSING.join(str(getattr(row, prefix + each)) for each in ("wins", "losses", "draws"))
+
+
+def kind(row: Player | Gap | DeciderResult) -> str:
+    """What a player is, if it is no model."""
+    return BASELINE if row.baseline else OUTSIDE.get(getattr(row, "outside", ""), "")
+
+
+def elo(rating: float) -> str:
+    return str(round(rating)).replace("-", MINUS)
+
+
+def scale_note(ratings: Sequence[Rating]) -> str:
+    """What the ratings are measured from."""
+    anchors = [f"{one.model} ({elo(one.anchor)})" for one in ratings if one.anchor is not None]
+    free = sorted({one.group for one in ratings if not one.anchored})
+    unanchored = "unanchored: with no commander, the mean is 1000, and no other run's compare."
+    if not anchors:
+        return f"The ratings are {unanchored}"
+    others = "".join(f" Those of group {group} are {unanchored}" for group in free)
+    return f"The scale is anchored to {', '.join(anchors)}.{others}"
 
 
 def words(key: str) -> str:
