@@ -195,7 +195,7 @@ def test_a_loop_that_orders_nothing_still_ends_the_turn(trial):
 
 
 def test_the_manuals_standing_rules_are_valid():
-    manual = (ROOT / "docs" / "writing-packs.md").read_text()
+    manual = (ROOT / "docs" / "pack-checks.md").read_text()
     rules = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[-1])
     assert read_solution(rules, "manual").tools() == {"repair", "move_units", "build"}
 
