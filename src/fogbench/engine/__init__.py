@@ -19,5 +19,5 @@ The rules follow recordings of OpenRA-Rust. No recording settles these, so it ma
   beyond the storage is lost.
 - A placement, rally point, harvest, flight or superweapon aimed off the map is refused, and so is
   deploying in the first row or column.
-- A path of more than 4 × (width + height) steps is planned again after that many.
+- A path of more than 4 * (width + height) steps is planned again after that many.
 """
