@@ -9,7 +9,7 @@ from fogbench.audit.cells import replay_cell
 from fogbench.audit.run_audit import audit
 from fogbench.errors import InputError
 from fogbench.records.run import read_run
-from fogbench.runner.replays import board_png, first_position
+from fogbench.runner.replays import first_position, whole_boards
 from fogbench.runner.rescues import last_winnable_turn
 from fogbench.tool_call import ToolCall
 from fogbench.web.viewer.catalog import Catalog
@@ -94,9 +94,9 @@ def test_the_ending_counts_each_goal_and_is_drawn(built):
     assert ending["goals"] == [
         {"text": f"units in post {post}", "current": 0, "needed": 2, "met": False} for post in "ABC"
     ]
-    assert GREEN in colours(board_png(space.results, run, cell, len(lines) + 1))
-    with pytest.raises(InputError, match="has no turn"):
-        board_png(space.results, run, cell, len(lines) + 2)
+    *before_each_turn, final = whole_boards(space.results, run, cell)
+    assert len(before_each_turn) == len(lines)
+    assert GREEN in colours(final.png())
 
 
 def test_a_post_entered_early_is_named_but_one_entered_on_time_is_not(built):

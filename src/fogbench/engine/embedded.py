@@ -9,7 +9,7 @@ from fogbench.engine.commands import Command
 from fogbench.engine.events import due_at, happen
 from fogbench.engine.game import Observation, Step
 from fogbench.engine.interrupts import Interrupts
-from fogbench.engine.observing import observe
+from fogbench.engine.observing import observe, observe_without_fog
 from fogbench.engine.orders.dispatch import give_orders
 from fogbench.engine.orders.stalled_orders import warn_of_stalled_orders
 from fogbench.engine.orders.superweapons import land_missiles
@@ -56,6 +56,9 @@ class EmbeddedGame:
 
     def observe(self, seat: Owner = "agent") -> Observation:
         return observe(self._board, self._owner_at(seat))
+
+    def observe_without_fog(self) -> Observation:
+        return observe_without_fog(self._board)
 
     def step(
         self,

@@ -78,6 +78,10 @@ class Game(Protocol):
 
     def observe(self) -> Observation: ...
 
+    def observe_without_fog(self) -> Observation:
+        """The whole board from the first seat, for onlookers. The game itself keeps its fog."""
+        ...
+
     def step(
         self,
         commands: Sequence[Command],

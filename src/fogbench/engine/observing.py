@@ -68,6 +68,20 @@ def observe(board: Board, owner: int) -> Observation:
     )
 
 
+def observe_without_fog(board: Board) -> Observation:
+    """The first seat's observation, with every enemy and all the ground as they really are."""
+    enemies, is_building = board.owned(world.ENEMY), board.world.actors["kind"] == BUILDING
+    seen = observe(board, world.AGENT)
+    return replace(
+        seen,
+        enemies=_listed(board, enemies & ~is_building),
+        enemy_buildings=_listed(board, enemies & is_building),
+        fog=np.full_like(seen.fog, VISIBLE),
+        passable=board.passable(),
+        ore=board.world.ground["ore"].astype(np.uint8),
+    )
+
+
 def known_enemies(board: Board, owner: int) -> Table:
     """Which actors are enemies that a seat sees now, or has spied."""
     actors, enemies = board.world.actors, board.owned(1 - owner)

@@ -111,6 +111,10 @@ class Environment:
         """The minimap's RGB pixels, padded to one shape for the whole level."""
         return minimap_pixels(self.view, self.level, self.mode)
 
+    def observe_without_fog(self) -> Observation:
+        """The whole board, which no player may be shown."""
+        return self._game.observe_without_fog()
+
     def wake(self) -> None:
         """End any wait, so that the player is asked on the next turn."""
         self._wait = None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from fogbench.engine.embedded import EmbeddedGame
+from fogbench.engine.game import Observation
 from fogbench.engine.scenario import Owner
 from fogbench.engine.unit_types import unit_type
 from fogbench.env.environment import Environment, Turn
@@ -27,6 +28,9 @@ class Seat(Environment):
         seats = self.match.seats
         both = [orders if seat is self else self.rival(seat) for seat in seats]
         return self.match.play(both)[seats.index(self)]
+
+    def observe_without_fog(self) -> Observation:
+        return self.match.observe_without_fog()
 
     def cause(self) -> str | None:
         return self.verdict
@@ -65,6 +69,9 @@ class Match:
     @property
     def over(self) -> bool:
         return self.seats[0].outcome is not None
+
+    def observe_without_fog(self) -> Observation:
+        return self._game.observe_without_fog()
 
     def play(self, orders: Sequence[Orders]) -> list[Turn]:
         """Play one turn, from what each seat's `orders_of` or `waiting_orders` gave."""

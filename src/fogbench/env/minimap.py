@@ -58,9 +58,19 @@ class Piece(NamedTuple):
     key: Key
 
 
-def minimap(view: View, level: Level, mode: FogMode) -> bytes:
-    """The minimap as a PNG. For a mode that sends none, it is the `vision` one."""
-    return drawing.png(_drawn(view, level, mode))
+class Style(NamedTuple):
+    """How actors are told apart."""
+
+    by_type: bool  # a colour for each type, and not only for each side
+    sides: tuple[str, str] = ("your", "enemy")  # as the legend calls them
+
+
+def minimap(view: View, level: Level, mode: FogMode, style: Style | None = None) -> bytes:
+    """The minimap as a PNG, by default in the style that the level shows its player.
+
+    For a mode that sends none, it is the `vision` one.
+    """
+    return drawing.png(_drawn(view, level, mode, style))
 
 
 def minimap_pixels(view: View, level: Level, mode: FogMode) -> NDArray[np.uint8]:
@@ -79,12 +89,12 @@ def pixel_shape(level: Level, mode: FogMode) -> tuple[int, int, int]:
     return area.y + area.height + MARGIN + legend, area.x + max(area.width, MIN_WIDTH) + MARGIN, 3
 
 
-def _drawn(view: View, level: Level, mode: FogMode) -> Canvas:
+def _drawn(view: View, level: Level, mode: FogMode, style: Style | None = None) -> Canvas:
     layout = layout_of(level.terrain, mode.uses_labels)
-    by_type = level.name not in ("easy", "medium")
+    style = style or Style(by_type=level.name not in ("easy", "medium"))
     sides = [(view.buildings, True), (view.enemy_buildings, False)]
     sides += [(view.units, True), (view.enemies, False)]  # drawn last, so on top
-    pieces = [_piece(each, own, view, layout, by_type) for actors, own in sides for each in actors]
+    pieces = [_piece(each, own, view, layout, style) for actors, own in sides for each in actors]
     room = layout.area._replace(width=max(layout.area.width, MIN_WIDTH))
     tagged = pieces if mode.uses_labels else []
     boxes, names = tuple(piece.box for piece in tagged), tuple(piece.name for piece in tagged)
@@ -115,7 +125,7 @@ def layout_of(terrain: Terrain, tagged: bool) -> Layout:
     return Layout(Box(left, top, terrain.width * scale, terrain.height * scale), scale, step, zoom)
 
 
-def _piece(actor: Actor, own: bool, view: View, layout: Layout, by_type: bool) -> Piece:
+def _piece(actor: Actor, own: bool, view: View, layout: Layout, style: Style) -> Piece:
     kind, scale = unit_type(actor.type), layout.scale
     x, y = layout.area.x + actor.x * scale, layout.area.y + actor.y * scale
     smallest = max(7, scale | 1)
@@ -130,12 +140,12 @@ def _piece(actor: Actor, own: bool, view: View, layout: Layout, by_type: bool) -
         offset = scale // 2 - smallest // 2
         box = Box(x + offset, y + offset, smallest, smallest)
     colours = drawing.OWN_COLOURS if own else drawing.ENEMY_COLOURS
-    if by_type:
+    if style.by_type:
         seen = view.own_types if own else view.enemy_types
         what, colour = actor.type, colours[seen.index(actor.type) % len(colours)]
     else:
         what, colour = "building" if kind.is_building else "unit", colours[0]
-    key = Key(f"{'your' if own else 'enemy'} {what}", shape, colour)
+    key = Key(f"{style.sides[not own]} {what}", shape, colour)
     return Piece(view.names[actor.id], own, box, key)
 
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from fogbench.engine.engines import load_engine
 from fogbench.env.board_image import board_image
 from fogbench.env.environment import Environment, Turn
 from fogbench.env.fog_filter import FogFilter
 from fogbench.env.match import Seat
 from fogbench.env.toolbox import Orders
+from fogbench.env.view import View
 from fogbench.errors import InputError
+from fogbench.packs.level import Level
 from fogbench.packs.standing import zones
 from fogbench.records.cell import Cell
 from fogbench.records.journal import in_place
@@ -81,17 +82,20 @@ def replay(record: Path, game: Environment) -> Iterator[Turn]:
         yield turn
 
 
-def board_png(folder: Path, run: Run, cell: Cell, turn: int) -> bytes:
-    """The board without fog before `turn`. One past the last turn is the final position."""
-    record = in_place(folder / run.record_name(cell))
-    game = first_position(folder, run, cell)
-    clear = load_engine(run.engine)(replace(game.scenario, reveal_map=True))
-    obs, turns = clear.observe(), replay(record, game)
-    fog_filter = FogFilter(game.level, game.mode)
-    view = fog_filter.look(obs, 1)
-    while view.turn != turn:
-        if (played := next(turns, None)) is None:
-            raise InputError(f"{record}: it has no turn {turn}")
-        obs = clear.step(played.orders.commands, played.step.frames).obs
-        view = fog_filter.look(obs, game.turns + 1)
-    return board_image(view, game.level, zones(game.level))
+class WholeBoard(Struct, frozen=True):
+    """A position without fog. Drawing it costs more than playing up to it, so that waits."""
+
+    view: View
+    level: Level
+
+    def png(self) -> bytes:
+        return board_image(self.view, self.level, zones(self.level))
+
+
+def whole_boards(folder: Path, run: Run, cell: Cell) -> Iterator[WholeBoard]:
+    """The board before each recorded turn, and then after the last. A match's seats share them."""
+    first = cell.seats[0]
+    game = first_position(folder, run, first)
+    onlooker = FogFilter(game.level, game.mode)
+    for _ in chain([None], replay(in_place(folder / run.record_name(first)), game)):
+        yield WholeBoard(onlooker.look(game.observe_without_fog(), game.turns + 1), game.level)

@@ -56,6 +56,9 @@ class OpenRAGame:
     def observe(self) -> Observation:
         return self._obs
 
+    def observe_without_fog(self) -> NoReturn:
+        raise FogbenchError("a game on `engine: openra` has no whole board to show")
+
     def step(
         self,
         commands: Sequence[Command],

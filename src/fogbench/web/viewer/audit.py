@@ -2,9 +2,8 @@
 
 import os
 import re
-import threading
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +11,22 @@ from msgspec import Struct, field
 
 from fogbench.errors import InputError
 from fogbench.models.faults import AT_CAP
-from fogbench.packs.level import Level
 from fogbench.records.cell import Cell, Fingerprint
 from fogbench.records.lines import Header
 from fogbench.records.reader import read_header, read_terminal
-from fogbench.records.run import LOGS, RESCUES, RUN_FILE, Run, read_run
+from fogbench.records.run import LOGS, RESCUES, RUN_FILE
+from fogbench.web.viewer.boards import board_png
 from fogbench.web.viewer.events import events_of
 from fogbench.web.viewer.folder import Folder, join
 from fogbench.web.viewer.lines import Lines
+from fogbench.web.viewer.plans import Plan, read_plan
 from fogbench.web.viewer.rows import Details, Row, Turn, unfinished
 
-STEM = re.compile(r"([^_.].*)__([^_]+)__seed(-?\d+)__([a-z-]+)(?:__rep(\d+))?")
+STEM = re.compile(
+    r"([^_.].*?)__([^_]+)__seed(-?\d+)__([a-z-]+)(?:__seat([12])-vs-(.+?))?(?:__rep(\d+))?"
+)
 _TIMESTAMP = re.compile(r"^\d{8}-\d{6}__")
-_REPLAYING = threading.Lock()  # each request has a thread, and the engine expects one
+_MISSION = re.compile(r"^# Mission\n(.*?)\n\n# Map$", re.MULTILINE | re.DOTALL)
 _MINIMAP = re.compile(r"[^/]+/turn_\d+\.png")
 
 
@@ -83,33 +85,18 @@ class _FirstLine(Struct):
     system_prompt: str | None = None
 
 
-class Plan(Struct):
-    run: Run
-    models: dict[str, str]  # by folder
-    cells: dict[str, Cell]  # by record, without `.jsonl`
-
-
-@lru_cache(maxsize=16)
-def _read_plan(path: Path, _modified: int) -> Plan:
-    run = read_run(path)
-    folders = {model: run.model_folder(model) for model in run.models}
-    cells = {f"{folders[cell.model]}/{cell.stem}": cell for cell in run.cells()}
-    return Plan(run, {folder: model for model, folder in folders.items()}, cells)
-
-
 class AuditCells:
     """A finished cell's row comes from its stats. Only without those is its record opened."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self.plan = cache(self._plan)
-        self._objectives: dict[tuple[str, str, str, int], str] = {}
         self._rescues = cache(lambda base: folder.json(join(base, RESCUES), _Rescues))
         self._owns_stats = cache(self._is_only_folder_of_model)
 
     def _plan(self, base: str) -> Plan | None:
         found = self._folder.stat(join(base, RUN_FILE))
-        return _read_plan(self._folder.root / base, found.st_mtime_ns) if found else None
+        return read_plan(self._folder.root / base, found.st_mtime_ns) if found else None
 
     def _is_only_folder_of_model(self, base: str, model: str) -> bool:
         """OpenRA-Bench's collections of one model write over each other's reports."""
@@ -120,8 +107,17 @@ class AuditCells:
         return self.plan(run_of(cell))
 
     def planned(self, cell: str) -> Cell | None:
-        plan = self._plan_over(cell)
-        return plan.cells.get("/".join(cell.split("/")[-2:])) if plan else None
+        """The cell of the run's plan that has this name, or an outside player's game."""
+        if not (plan := self._plan_over(cell)):
+            return None
+        name = "/".join(cell.split("/")[-2:])
+        if name in plan.cells:
+            return plan.cells[name]
+        record, found = self._record(cell)
+        header = _header(self._folder.root / record) if found else None
+        if not (header and isinstance(begun := header.cell, Cell) and plan.is_outside_game(begun)):
+            return None
+        return begun if plan.name(begun) == name else None
 
     def _record(self, cell: str) -> tuple[str, os.stat_result | None]:
         name = f"{cell}.jsonl"
@@ -146,15 +142,17 @@ class AuditCells:
             "its report says error" if episode.get("outcome") == "error" else ""
         )
         at_cap = error.startswith(AT_CAP)
-        log = (
-            None if record or error else self._folder.stat(join(base, LOGS, f"{model}__{stem}.log"))
-        )
+        planned = self.planned(cell)
+        log_name = f"{planned.seats[0].id if planned else f'{model}__{stem}'}.log"
+        log = None if record or error else self._folder.stat(join(base, LOGS, log_name))
         in_first_call = log is not None and unfinished(log) == "running"
         if not (record or in_first_call) and (at_cap or not error):
             return None
 
-        pack, level, seed, fog, repeat = parts.groups()
+        pack, level, seed, fog, seat, opponent, repeat = parts.groups()
         row = Row(cell, model, pack, level, int(seed), fog, int(repeat) if repeat else None)
+        if seat:
+            row.seat, row.opponent = int(seat), opponent
         row.run = join(base, model_folder.removesuffix(model).removesuffix("__"))
         complete, path = name.endswith(".jsonl"), f"{self._folder.root}/{name}"
         score: dict[str, Any] = {}
@@ -193,11 +191,12 @@ class AuditCells:
             row.turns, row.tokens = events.turns, events.tokens
 
         if plan := self.plan(base):
-            is_known = fingerprint and model_folder in plan.models
-            if record and not is_known and (header := _header(Path(path))):
+            row.model = plan.models.get(model_folder, model)
+            if record and not (fingerprint and planned) and (header := _header(Path(path))):
                 fingerprint = header.fingerprint
-                row.model = header.cell.model if isinstance(header.cell, Cell) else model
-            _compare_with_plan(row, plan, model_folder, stem, fingerprint)
+                if isinstance(header.cell, Cell):
+                    row.model, row.opponent = header.cell.model, header.cell.opponent
+            plan.describe(row, planned, fingerprint)
         return row
 
     def _is_newer(self, name: str, record: os.stat_result) -> bool:
@@ -219,36 +218,47 @@ class AuditCells:
             details.goals = ending.goals if ending else end.manifest.leaves_final
         if planned and row.outcome == "loss" and (rescues := self._rescues(run_of(cell))):
             details.still_winnable_on = rescues.cells.get(planned.id, _Rescue()).still_winnable_on
-        plan = self._plan_over(cell)
-        if plan and (level := plan.run.levels.get(f"{row.pack}:{row.level}")) and not row.mark:
-            details.description = self._objective(level, row)
-        details.has_board = self._can_replay(row)
+        details.description = self._objective(row, first.system_prompt)
+        if other := self._other_seat(cell):
+            details.other_seat = other.id
+        if replayed := self._replayed_for(row):
+            details.boards_of = replayed.id
+        elif (plan := self._plan_over(cell)) and plan.run.engine != "embedded":
+            details.no_board = f"A game on the {plan.run.engine} engine has no whole board."
         return details
 
-    def _objective(self, level: Level, row: Row) -> str:
-        """The description as this cell's seed drew it, which can take seconds on a ladder."""
-        from fogbench.agents.baselines.playout import level_for  # loads the engine
-
-        key = (run_of(row.id), row.pack, row.level, row.seed)
-        if key not in self._objectives:
-            with _REPLAYING:
-                self._objectives[key] = level_for(level, row.seed).description
-        return self._objectives[key]
-
-    def _can_replay(self, row: Row) -> bool:
+    def _objective(self, row: Row, system_prompt: str | None) -> str:
+        """The mission as the player was told it, or else a description that no seed changes."""
+        if mission := _MISSION.search(system_prompt or ""):
+            return mission[1]
         plan = self._plan_over(row.id)
-        is_current = plan is not None and plan.run.format_version > 1 and not row.mark
-        return is_current and row.outcome in ("win", "loss", "draw")
+        level = plan.run.levels.get(f"{row.pack}:{row.level}") if plan and not row.mark else None
+        return level.description if level and not (level.template or level.ladder_version) else ""
+
+    def _other_seat(self, cell: str) -> Row | None:
+        plan, planned = self._plan_over(cell), self.planned(cell)
+        if not (plan and planned and planned.seat):
+            return None
+        return self.row(join(run_of(cell), plan.name(planned.other_seat)))
+
+    def _replayed_for(self, row: Row) -> Row | None:
+        """The row whose record gives this one's boards: its own, or a match's first seat's."""
+        plan = self._plan_over(row.id)
+        if not (plan and plan.run.format_version > 1 and plan.run.engine == "embedded"):
+            return None
+        seats = [row, self._other_seat(row.id)] if row.seat else [row]
+        if not all(seat and not seat.mark and self._record(seat.id)[1] for seat in seats):
+            return None
+        return seats[row.seat == 2]
 
     def board(self, cell: str, number: int) -> bytes:
         """The PNG of the board without fog before this turn; one past the last is the end."""
-        from fogbench.runner.replays import board_png  # loads the engine
-
         row, plan, planned = self.row(cell), self._plan_over(cell), self.planned(cell)
-        if not (row and plan and planned and self._can_replay(row)):
+        if not (row and plan and planned and self._replayed_for(row)):
             raise InputError(f"{cell}: it cannot be replayed, so it has no whole board")
-        with _REPLAYING:
-            return board_png(self._folder.root / run_of(cell), plan.run, planned, number)
+        records = (self._record(join(run_of(cell), plan.name(seat)))[1] for seat in planned.seats)
+        version = tuple((found.st_size, found.st_mtime_ns) for found in records if found)
+        return board_png(plan, planned, number, version)
 
     def turn(self, cell: str, number: int) -> Turn:
         """Its `minimap_png` becomes a name within the folder, or None."""
@@ -266,25 +276,12 @@ def run_of(cell: str) -> str:
 
 def _waiting_row(name: str, cell: Cell) -> Row:
     repeat = cell.repeat if cell.repeat > 1 else None
-    return Row(
-        name, cell.model, cell.pack, cell.level, cell.seed, cell.fog_mode, repeat, outcome="waiting"
-    )
+    row = Row(name, cell.model, cell.pack, cell.level, cell.seed, cell.fog_mode, repeat)
+    row.opponent, row.seat, row.outcome = cell.opponent, cell.seat or None, "waiting"
+    return row
 
 
 def _header(record: Path) -> Header | None:
     with suppress(FileNotFoundError):  # a `.partial` that has just been finished
         return read_header(record)
     return None
-
-
-def _compare_with_plan(
-    row: Row, plan: Plan, model_folder: str, stem: str, fingerprint: Fingerprint | None
-) -> None:
-    row.model = plan.models.get(model_folder, row.model)
-    if level := plan.run.levels.get(f"{row.pack}:{row.level}"):
-        row.title = level.title
-    planned = plan.cells.get(f"{model_folder}/{stem}")
-    if planned is None:
-        row.mark, row.note = "unplanned", "This record is not in the run's plan."
-    elif fingerprint and fingerprint != (wanted := plan.run.fingerprint(planned)):
-        row.mark, row.note = "stale", f"This record is stale: {wanted.changes_from(fingerprint)}."

@@ -17,6 +17,10 @@ class Row(Struct, gc=False):
     seed: int
     fog: str
     repeat: int | None  # the number in its name, if that has one
+    opponent: str = ""  # this and the next: only in a match
+    seat: int | None = None
+    outside: str = ""  # `human` or `mcp`, if the player is one
+    opponent_outside: str = ""
     run: str = ""  # what tells it from the same cell of another run in the folder
     title: str = ""
     outcome: str = ""  # win, loss or draw; else running, partial, failed, refused or waiting
@@ -39,7 +43,9 @@ class Details(Struct):
     goals: list[dict[str, Any]] = []  # worded, or in older records as the conditions' leaves
     marks: list[tuple[int, str]] = []
     still_winnable_on: int | None = None
-    has_board: bool = False  # whether the game can be replayed, to draw it without fog
+    other_seat: str | None = None  # its row's id, once that has begun
+    boards_of: str | None = None  # the row whose replay gives the boards without fog, if any does
+    no_board: str = ""  # why not, where a reader would expect one
 
 
 class Turn(Struct):

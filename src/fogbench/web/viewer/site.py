@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,10 +59,11 @@ def _files(catalog: Catalog) -> Iterator[tuple[str, bytes]]:
         is_text = name.endswith((".html", ".svg"))
         yield name, _public(content.decode(), keys).encode() if is_text else content
     listing = catalog.listing()
+    drawn: set[str] = set()  # the rows that have boards; a second seat shows the first's
     parts = (
         (f"{number}/{name}", value)
-        for number, row in enumerate(listing.rows)
-        for name, value in _cell_files(catalog, row)
+        for number, row in sorted(enumerate(listing.rows), key=lambda each: each[1].seat == 2)
+        for name, value in _cell_files(catalog, row, drawn)
     )
     for name, value in chain([("cells.json", listing)], parts):
         if not isinstance(value, bytes):
@@ -69,13 +71,16 @@ def _files(catalog: Catalog) -> Iterator[tuple[str, bytes]]:
         yield f"data/{name}", value
 
 
-def _cell_files(catalog: Catalog, row: Row) -> Iterator[tuple[str, object]]:
+def _cell_files(catalog: Catalog, row: Row, drawn: set[str]) -> Iterator[tuple[str, object]]:
     details = catalog.details(row.id)
-    try:
-        for number in range(1, details.turns + 2) if details.has_board else ():
-            yield f"board-{number}.png", catalog.board(row.id, number)
-    except FogbenchError:  # its engine is not installed, or its rules have changed
-        details.has_board = False
+    if details.boards_of == row.id:
+        with suppress(FogbenchError):  # the rules have changed, or the other seat's record ends
+            for number in range(1, details.turns + 2):
+                yield f"board-{number}.png", catalog.board(row.id, number)
+                if number >= details.turns:
+                    drawn.add(row.id)
+    if details.boards_of not in drawn:
+        details.boards_of = None
     yield "cell.json", details
     for number in range(1, details.turns + 1):
         shown = catalog.turn(row.id, number)

@@ -1,17 +1,18 @@
 // The list of cells. All rows are held in memory, and one page of them is drawn.
 
-import { $, amend, badge, complain, count, el, fill, keepingFocus, keyed, link, meter, place, share } from "./page.js";
+import { $, amend, badge, complain, count, el, fill, keepingFocus, keyed, link, meter, place, player, share } from "./page.js";
 import { IS_SITE, api } from "./source.js";
 
 const PAGE = 100;
 const REFRESH_MS = 4000;
-const FILTERS = { run: "runs", model: "models", pack: "packs", level: "levels", seed: "seeds", fog: "fog modes", outcome: "outcomes" };
-const COLUMNS = ["pack", "model", "level", "seed", "fog", "outcome", "score", "turns", "tokens", "run"];
-const NUMBERS = new Set(["seed", "score", "turns", "tokens"]);
+const FILTERS = { run: "runs", model: "models", opponent: "opponents", seat: "seats", pack: "packs", level: "levels", seed: "seeds", fog: "fog modes", outcome: "outcomes" };
+const COLUMNS = ["pack", "model", "opponent", "seat", "level", "seed", "fog", "outcome", "score", "turns", "tokens", "run"];
+const NUMBERS = new Set(["seat", "seed", "score", "turns", "tokens"]);
 const ORDER = ["easy", "medium", "hard", "win", "draw", "loss", "running", "partial", "failed", "refused"];
 const natural = new Intl.Collator("en", { numeric: true }).compare;
 
-let listing, timer, severalRuns;
+let listing, timer;
+let unused = new Set(); // the columns and filters that would tell no rows apart
 
 const distinct = (values) =>
   [...new Set(values)].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b) || natural(a, b));
@@ -35,26 +36,28 @@ export async function showList() {
 }
 
 function offerChoices() {
-  severalRuns = listing.rows.some((row) => row.run !== listing.rows[0].run);
-  document.querySelector("[name=run]").hidden = !severalRuns;
+  const severalRuns = listing.rows.some((row) => row.run !== listing.rows[0].run);
+  const matches = listing.rows.some((row) => row.seat);
+  unused = new Set([...(severalRuns ? [] : ["run"]), ...(matches ? [] : ["opponent", "seat"])]);
   for (const [name, plural] of Object.entries(FILTERS)) {
-    const values = listing.rows.map((row) => String(row[name]));
+    const values = listing.rows.map((row) => String(row[name] ?? ""));
     if (name === "outcome") values.push(...new Set(listing.rows.map((row) => row.mark)));
     const choices = distinct([...values, place()[name] ?? ""]).filter(Boolean);
     const select = document.querySelector(`[name=${name}]`);
+    select.hidden = unused.has(name) && !place()[name];
     if (String(choices) === select.dataset.choices) continue; // an open menu stays open
     select.dataset.choices = choices;
-    select.replaceChildren(new Option(`All ${plural}`, ""), ...choices.map((value) => new Option(value, value)));
+    select.replaceChildren(new Option(`All ${plural}`, ""), ...choices.map((value) => new Option(name === "seat" ? `Seat ${value}` : value, value)));
   }
 }
 
 function matching(state) {
   const wanted = Object.keys(FILTERS).filter((name) => state[name]);
-  const typed = (state.text ?? "").toLowerCase().replace(/\b(seed|repeat)\s+(\d+)\b/g, "$1=$2;");
+  const typed = (state.text ?? "").toLowerCase().replace(/\b(seed|seat|repeat)\s+(\d+)\b/g, "$1=$2;");
   const words = typed.split(/\s+/).filter(Boolean);
   const fits = (row, name) => String(row[name]) === state[name] || (name === "outcome" && row.mark === state[name]);
   const text = (row) =>
-    (row.text ??= [row.id, row.model, row.title, row.outcome, row.mark, row.error, row.cause, `seed=${row.seed};`, `repeat=${row.repeat ?? 1};`].join(" ").toLowerCase());
+    (row.text ??= [row.id, row.model, row.opponent, row.title, row.outcome, row.mark, row.error, row.cause, `seed=${row.seed};`, `seat=${row.seat};`, `repeat=${row.repeat ?? 1};`].join(" ").toLowerCase());
   return listing.rows.filter(
     (row) => wanted.every((name) => fits(row, name)) && words.every((word) => text(row).includes(word)),
   );
@@ -92,7 +95,7 @@ function drawPage() {
   fill("run", listing.name);
   $("report").hidden = !listing.has_report;
   fill("totals", totals(rows));
-  fill("columns", COLUMNS.filter((name) => name !== "run" || severalRuns).map((name) => heading(name, name === column && direction)));
+  fill("columns", COLUMNS.filter((name) => !unused.has(name)).map((name) => heading(name, name === column && direction)));
   fill("rows", shown.map(line));
   fill("count", rows.length ? `${count(first + 1)}–${count(first + shown.length)} of ${count(rows.length)} cells` : "No cells match");
   for (const [id, target] of [["previous-page", page - 1], ["next-page", page + 1]]) {
@@ -123,7 +126,9 @@ function line(row) {
   const element = el(
     "tr",
     el("td", open, el("span.quiet", row.title), row.outcome !== "win" && row.cause && el("p.quiet", row.cause)),
-    el("td.name", row.model),
+    el("td.name", player(row.model, row.outside)),
+    !unused.has("opponent") && el("td.name.opponent", player(row.opponent, row.opponent_outside)),
+    !unused.has("seat") && el("td.number.seat", count(row.seat)),
     el("td", row.level),
     el("td.number.seed", row.repeat !== null && el("span.quiet", `(repeat ${row.repeat})`), String(row.seed)),
     el("td", row.fog),
@@ -131,7 +136,7 @@ function line(row) {
     el("td.number.score", row.score !== null && meter(row.score), share(row.score)),
     el("td.number.turns", count(row.turns)),
     el("td.number.tokens", row.tokens ? count(row.tokens) : "–"),
-    severalRuns && el("td.name", row.run),
+    !unused.has("run") && el("td.name", row.run),
   );
   element.title = row.error || row.note;
   element.onclick = (event) => void (event.target === open || open.click());

@@ -21,6 +21,11 @@ export function badge(word, text = word) {
   return element;
 }
 
+const OUTSIDE = { human: "person", mcp: "MCP client" };
+
+/** A player's name, marked if it is a person or an MCP client. */
+export const player = (name, outside) => [name, outside && [" ", badge("outside", OUTSIDE[outside])]];
+
 export const count = (value) => value?.toLocaleString("en-US", { maximumFractionDigits: 0 }) ?? "";
 export const share = (value) => (typeof value === "number" ? value.toFixed(2) : "");
 export const meter = (value) => Object.assign(el("progress"), { value: Number(value) || 0 });

@@ -98,7 +98,7 @@ function usage({ usage: used, finish_reason }, { seconds }) {
 export function ending({ row, turns, goals }) {
   const verb = { win: "Won", loss: "Lost", draw: "Drawn" }[row.outcome];
   const cause = el("p.cause", el("strong", `${verb} on turn ${turns}${row.cause ? `: ${row.cause}` : ""}`));
-  const progress = row.progress !== null && el("span", `progress ${share(row.progress)}`);
+  const progress = row.progress !== null && !row.seat && el("span", `progress ${share(row.progress)}`);
   return panel("Result", [cause, ...goals.map(goal)], progress, badge(row.outcome));
 }
 

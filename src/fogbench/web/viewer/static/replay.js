@@ -1,6 +1,7 @@
 // One cell: stepping through its turns, and following it while it runs.
 
-import { $, amend, badge, complain, el, fill, keepingFocus, link, place, share } from "./page.js";
+import { $, amend, badge, complain, el, fill, keepingFocus, link, place, player, share } from "./page.js";
+import { matchLegend, seatButtons } from "./match.js";
 import { decided, ending, literal, seen } from "./panels.js";
 import { IS_SITE, address, api } from "./source.js";
 
@@ -9,7 +10,7 @@ const PLAY_MS = 800;
 const FINISHED = ["win", "loss", "draw"];
 const MARKS = { refusal: "order refused", loss: "units lost", wait: "waited", winnable: "still winnable" };
 
-let details, timer, player;
+let details, timer, playing;
 let number = 1;
 let lacksImage = false;
 let visit = 0; // answers that arrive after the reader has moved on are dropped
@@ -20,6 +21,14 @@ export function showReplay() {
   pause();
   number = parseInt(place().turn) || 1;
   follow(++visit);
+}
+
+/** Show a seat of this match at the same turn, without leaving the page. */
+function takeSeat(cell) {
+  pause();
+  amend({ cell, board: null });
+  if (cell === details.row.id) go(number);
+  else follow(++visit);
 }
 
 async function follow(mine) {
@@ -33,7 +42,7 @@ async function follow(mine) {
     cell = latest.row.id;
     amend({ cell });
     complain(null);
-    const before = details;
+    const before = details?.row.id === cell ? details : null;
     details = latest;
     if (JSON.stringify(before) !== JSON.stringify(latest)) {
       keepingFocus(drawCell);
@@ -59,8 +68,9 @@ function drawCell() {
   $("back").href = link({ cell: null, turn: null });
   fill("of-run", row.run);
   fill("title", row.title || row.pack);
-  const identity = [row.model, row.title && row.pack, row.level, `seed ${row.seed}`, row.fog, row.repeat !== null && `repeat ${row.repeat}`];
-  fill("identity", identity.filter(Boolean).join(" · "));
+  const against = row.seat && [` in seat ${row.seat} against `, player(row.opponent, row.opponent_outside)];
+  const identity = [row.title && row.pack, row.level, `seed ${row.seed}`, row.fog, row.repeat !== null && `repeat ${row.repeat}`];
+  fill("identity", player(row.model, row.outside), against, identity.filter(Boolean).map((part) => ` · ${part}`));
   fill("verdict", row.mark && badge(row.mark), badge(row.outcome), row.score !== null && el("strong", share(row.score)));
   const notices = [
     row.error && `This cell ${{ refused: "was refused", partial: "was stopped" }[row.outcome] ?? "failed"}: ${row.error}`,
@@ -69,12 +79,24 @@ function drawCell() {
     !turns && ({ waiting: "This cell has not begun.", running: "This cell is in its first turn." }[row.outcome] ?? "No turn has been recorded."),
   ];
   fill("notices", notices.filter(Boolean).map((text) => el("p.notice", text)));
-  $("stepper").hidden = !turns;
+  $("stepper").hidden = !turns && !row.seat;
+  $("stepper").classList.toggle("unplayed", !turns);
   $("slider").max = turns;
-  $("whole").hidden = !details.has_board;
+  $("whole").hidden = !turns || !(details.boards_of || details.no_board);
+  $("whole").disabled = !details.boards_of;
+  $("whole").title = details.no_board;
+  fill("seats", seatButtons(details, takeSeat));
+  markView(showsWhole(details));
   drawMarks();
   drawEnding();
 }
+
+function markView(whole) {
+  $("whole").ariaPressed = whole;
+  for (const button of $("seats").children) button.ariaPressed = !whole && button.ariaCurrent === "true";
+}
+
+const showsWhole = ({ boards_of, turns }) => Boolean(boards_of && turns) && place().board === "whole";
 
 function jump(name, text, turn) {
   return Object.assign(el(name, text), { onclick: () => (pause(), go(turn)) });
@@ -95,15 +117,17 @@ function drawMarks() {
 }
 
 async function drawEnding() {
-  const { row, turns, has_board, still_winnable_on: winnable } = details;
+  const { row, turns, boards_of, no_board, still_winnable_on: winnable } = details;
   $("ending").hidden = !FINISHED.includes(row.outcome);
   if ($("ending").hidden) return;
   const result = ending(details);
   if (winnable) result.append(jump("button", `Still winnable on turn ${winnable}`, winnable));
+  if (no_board) result.append(el("p.quiet", no_board));
   fill("result", result);
-  $("final").hidden = !has_board;
+  $("final").hidden = !boards_of;
+  fill("final-caption", row.seat ? ["The final position.", matchLegend(row)] : "The final position, with the conditions' regions.");
   $("final-board").removeAttribute("src");
-  if (has_board) $("final-size").href = $("final-board").src = await address("board", { cell: row.id, turn: turns + 1 });
+  if (boards_of) $("final-size").href = $("final-board").src = await address("board", { cell: boards_of, turn: turns + 1 });
 }
 
 function drawPosition() {
@@ -114,18 +138,18 @@ function drawPosition() {
 }
 
 function pause() {
-  clearTimeout(player);
-  player = null;
+  clearTimeout(playing);
+  playing = null;
   fill("play", "Play");
 }
 
 async function play(from) {
   fill("play", "Pause");
-  const mine = (player = setTimeout(() => {}));
+  const mine = (playing = setTimeout(() => {}));
   await go(from);
-  if (player !== mine) return;
+  if (playing !== mine) return;
   if (number >= details.turns || details.row.id !== place().cell) return pause();
-  player = setTimeout(() => (details.row.id === place().cell ? play(number + 1) : pause()), PLAY_MS);
+  playing = setTimeout(() => (details.row.id === place().cell ? play(number + 1) : pause()), PLAY_MS);
 }
 
 async function go(wanted) {
@@ -139,8 +163,8 @@ async function go(wanted) {
   const query = { cell: shown.row.id, turn: number };
   try {
     const answer = await api("turn", query);
-    const whole = shown.has_board && place().board === "whole";
-    const image = await address(whole ? "board" : "minimap", query);
+    const whole = showsWhole(shown);
+    const image = await (whole ? address("board", { ...query, cell: shown.boards_of }) : address("minimap", query));
     if (left()) return;
     complain(null);
     keepingFocus(() => drawTurn(answer, shown, image, whole));
@@ -154,9 +178,12 @@ async function go(wanted) {
 
 function drawTurn(answer, shown, image, whole) {
   lacksImage = !whole && !answer.turn.minimap_png;
-  $("whole").ariaPressed = whole;
+  markView(whole);
   const unseen = shown.row.fog.startsWith("structured");
-  fill("caption", whole ? "The whole board before this turn. The player did not see this."
+  const board = shown.row.seat
+    ? ["The whole board before this turn.", matchLegend(shown.row)]
+    : "The whole board before this turn. The player did not see this.";
+  fill("caption", whole ? board
     : unseen ? "The model never saw this map: in structured mode it gets only the text." : "What the player saw before this turn.");
   $("caption").className = unseen && !whole ? "notice" : "quiet";
   $("map").hidden = lacksImage;
@@ -170,7 +197,7 @@ $("previous-turn").onclick = () => go(number - 1);
 $("next-turn").onclick = () => go(number + 1);
 $("final-board").onerror = () => ($("final").hidden = true);
 $("minimap").onerror = () => fill("caption", "This picture cannot be shown: it is missing, or the game does not replay here.");
-$("play").onclick = () => (player ? pause() : play(number < details.turns ? number + 1 : 1));
+$("play").onclick = () => (playing ? pause() : play(number < details.turns ? number + 1 : 1));
 $("whole").onclick = () => (amend({ board: place().board ? null : "whole" }), go(number));
 $("slider").oninput = ({ target }) => go(target.valueAsNumber);
 
