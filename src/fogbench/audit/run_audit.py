@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.json import encode
 
+from fogbench.amounts import counted
 from fogbench.audit import digests, inputs
 from fogbench.audit.derived import compare_files
 from fogbench.audit.findings import Finding
@@ -22,10 +23,12 @@ from fogbench.errors import FogbenchError, InputError
 from fogbench.parallel import Spread, processes
 from fogbench.records.cell import Work
 from fogbench.records.files import FORMAT_VERSION, read_json, sha256_of
+from fogbench.records.outside import PLAYERS_FOLDER, read_players
 from fogbench.records.plays import plays_of
 from fogbench.records.run import AUDIT, INVOCATION, RESCUES, RUN_FILE, STORED_ITEMS, SUMMARY, Run
 from fogbench.records.stats import Outcomes
 from fogbench.runner.outcomes import outcome_of
+from fogbench.runner.outside_cells import without_outside
 from fogbench.runner.rescoring import stats_as_played
 from fogbench.runner.rescues import find_rescues
 
@@ -94,8 +97,7 @@ def _check_without_replay(folder: Path, run: Run, spread: Spread) -> Iterator[Fi
     yield from chain.from_iterable(spread(partial(_check_work, folder, replay=False), jobs, 1))
     outcomes = {work: outcome_of(folder, run, work, stats_as_played) for work in _known_works(run)}
     yield from _guarded(folder, SUMMARY, check_stored_summary(folder, run, outcomes))
-    yield from _guarded(folder, INVOCATION, check_ledger(folder, run, outcomes))
-    yield from _guarded(folder, INVOCATION, inputs.check_invocations(folder))
+    yield from _check_history(folder, run, outcomes)
 
 
 def _check(folder: Path, run: Run, spread: Spread) -> Iterator[Finding]:
@@ -109,13 +111,28 @@ def _check(folder: Path, run: Run, spread: Spread) -> Iterator[Finding]:
     outcomes = _outcomes(folder, run)
     yield from _guarded(folder, SUMMARY, check_reports(folder, run, outcomes))
     yield from _guarded(folder, RESCUES, _check_rescues(folder, run))
-    yield from _guarded(folder, INVOCATION, check_ledger(folder, run, outcomes))
-    yield from _guarded(folder, INVOCATION, inputs.check_invocations(folder))
+    yield from _check_history(folder, run, outcomes)
 
 
 def _check_rescues(folder: Path, run: Run) -> Iterator[Finding]:
     if (folder / RESCUES).exists():
         yield from compare_files(folder, {RESCUES: encode(find_rescues(folder, run))})
+
+
+def _check_history(folder: Path, run: Run, outcomes: Outcomes) -> Iterator[Finding]:
+    if without_outside(run).endpoints():  # free play is never built, and buys nothing
+        yield from _guarded(folder, INVOCATION, check_ledger(folder, run, outcomes))
+        yield from _guarded(folder, INVOCATION, inputs.check_invocations(folder))
+    yield from _guarded(folder, PLAYERS_FOLDER, _uncounted_games(folder, run))
+
+
+def _uncounted_games(folder: Path, run: Run) -> Iterator[Finding]:
+    """An outside player can walk away from a game that goes badly, which readers should know."""
+    in_results = set(run.outside_cells)
+    for player in read_players(folder):
+        if others := len(set(player.games) - in_results):
+            problem = f"{player.name} was dealt {counted(others, 'game')} that the results lack"
+            yield Finding(PLAYERS_FOLDER, problem, fails=False)
 
 
 def _check_work(folder: Path, job: tuple[Run, Work], replay: bool = True) -> list[Finding]:

@@ -9,6 +9,7 @@ from fogbench.amounts import counted
 from fogbench.errors import InputError
 from fogbench.records.cell import Cell, Work
 from fogbench.records.run import RUN_FILE, Run, read_run
+from fogbench.runner.outside_cells import without_outside
 from fogbench.runner.plan import make_plan
 from fogbench.runner.settings import RunConfig
 from fogbench.runner.status import read_status
@@ -28,7 +29,7 @@ def keep_earlier_results(flags: Flags, load: Load, run_file: Path) -> tuple[Flag
     request = load(flags)
     if not (request.folder / RUN_FILE).is_file():
         return flags, []
-    before, run = read_run(request.folder), make_plan(request).run
+    before, run = without_outside(read_run(request.folder)), make_plan(request).run
     finished = [w for w in before.works() if (request.folder / before.record_name(w)).exists()]
     notes = []
     for setting in ("models", "deciders"):

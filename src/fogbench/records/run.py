@@ -201,6 +201,7 @@ def stats_name(work: Work) -> str:
 LOGS = ".logs"
 STATE = ".state"  # the spend ledger, and what the cells in flight tell each other
 HISTORY = "_history"  # what the records cannot show, and a copy of the run must not lose
+RESULTS_LOCK = f"{STATE}/reports.lock"  # held to write the run's file, summary or reports
 SET_ASIDE = ".stale"
 INPUTS = "_inputs"
 RUN_FILE = f"{INPUTS}/run.json"

@@ -125,7 +125,7 @@ def make_ready(folder: Path, run: Run, work: Work, source: Path | None) -> Path:
     earlier = set_aside_record(folder, work, wanted.fingerprint)
     if inspect_record(earlier, wanted) == REFUSED:
         set_aside(folder, work, record, wanted)
-        _take_refused(earlier, record)
+        _move_back(earlier, partial_of(record), record)
         seal_refused(folder, work, partial_of(record))
         return record
     finished = earlier if inspect_record(earlier, wanted) == HELD else source
@@ -174,12 +174,19 @@ def _take(path: Path, record: Path, *, move: bool) -> None:
         log.info("reused %s", path)
 
 
-def _take_refused(aside: Path, record: Path) -> None:
+def take_back(folder: Path, run: Run, work: Work, aside: Path) -> None:
+    """Put a finished record that was set aside in its place, setting aside whatever is there."""
+    record = folder / run.record_name(work)
+    set_aside(folder, work, record, run.header(work))
+    _move_back(aside, record, record)
+
+
+def _move_back(aside: Path, to: Path, record: Path) -> None:
     """With its images, since nothing will replay it."""
     shutil.rmtree(record.with_suffix(""), ignore_errors=True)
     for old, new in (
         (aside.with_name(ASIDE_IMAGES), record.with_suffix("")),
-        (aside, partial_of(record)),
+        (aside, to),
         (refusal_of(aside), refusal_of(record)),
     ):
         if old.exists():

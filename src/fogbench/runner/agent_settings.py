@@ -29,11 +29,11 @@ def check_agent(name: str) -> str:
 
 
 def check_handoff(text: str) -> str:
-    _handoff(text)
+    read_handoff(text)
     return text.strip()
 
 
-def _handoff(text: str) -> Handoff:
+def read_handoff(text: str) -> Handoff:
     player, _, turns = (part.strip() for part in text.rpartition(":"))
     if not re.fullmatch(r"[1-9]\d{0,3}", turns):
         raise InputError(f"expected PLAYER:TURNS, such as builtin/stall:3, not {text!r:.80}")
@@ -55,7 +55,7 @@ def take_agent(given: dict[str, Any]) -> AgentSettings:
         changes["window"] = window
     if path := given.pop("system_prompt"):
         changes["system_prompt"] = _read_template(path)
-    return replace(agent, handoff=handoff and _handoff(handoff), **changes)
+    return replace(agent, handoff=handoff and read_handoff(handoff), **changes)
 
 
 def _read_template(path: Path) -> str:

@@ -9,7 +9,7 @@ from fogbench.errors import FogbenchError, unknown
 from fogbench.records.cell import Cell, Task, Work, safe_name
 from fogbench.records.files import digest, write_atomically
 from fogbench.records.history import move_out_of_state
-from fogbench.records.run import PARTIAL_SUMMARY, cell_id
+from fogbench.records.run import PARTIAL_SUMMARY, Run, cell_id
 from fogbench.records.store import afresh_marker
 from fogbench.runner import invocation, results
 from fogbench.runner.closed_runs import refuse_if_closed
@@ -18,6 +18,7 @@ from fogbench.runner.estimate import estimate
 from fogbench.runner.executor import Executor
 from fogbench.runner.item_sets import items_file
 from fogbench.runner.outcomes import describe_failures
+from fogbench.runner.outside_cells import outside_notes, with_outside
 from fogbench.runner.passed_over import passed_over
 from fogbench.runner.plan import make_plan
 from fogbench.runner.preview import preview
@@ -63,11 +64,17 @@ class Build(Executor):
         statuses = {cell: self.statuses[cell] for cell in only} or self.statuses
         costs = estimate(self.plan, statuses) if only else self.estimate
         notes = [*what_fits(self.plan, statuses, costs), *passed_over(self.plan, statuses)]
+        notes += outside_notes(self.folder, self._with_outside())
         text = preview(self.plan, statuses, costs, self.cap) + "".join(f"{n}\n" for n in notes)
         return text + Outlook(self, statuses).text(slots)
 
     def summary_is_current(self) -> bool:
-        return not self.unfinished(self.statuses) and results.is_current(self.folder, self.run)
+        finished = not self.unfinished(self.statuses)
+        return finished and results.is_current(self.folder, self._with_outside())
+
+    def _with_outside(self) -> Run:
+        """A build plays none of outside players' games, but its results hold them."""
+        return with_outside(self.folder, self.run)
 
     def summarise(self, seconds: float) -> results.Written:
         self.written = results.summarise(self.folder, self.run, self.statuses, seconds)

@@ -24,7 +24,7 @@ from fogbench.records.run import (
     HISTORY,
     INPUTS,
     INVOCATION,
-    RUN_FILE,
+    RESULTS_LOCK,
     STATE,
     STORED_ITEMS,
     stored_pack_name,
@@ -32,6 +32,7 @@ from fogbench.records.run import (
 from fogbench.runner.commit import installed_commit
 from fogbench.runner.estimate import Estimate
 from fogbench.runner.item_sets import items_of
+from fogbench.runner.outside_cells import store_run
 from fogbench.runner.plan import Plan
 from fogbench.runner.project import PACKAGE
 
@@ -105,15 +106,16 @@ def begin(plan: Plan, estimate: Estimate, cap: float | None, built_with: list[st
         edited = shown != earlier[: len(shown)]  # if so, that stays for the audit to find
         _write(folder / HISTORY / INVOCATION, [*earlier, this])
         _write(folder / INVOCATION, [*(shown if edited else earlier), this])
-        _store_inputs(plan)
+        with locked(folder / RESULTS_LOCK):
+            store_inputs(plan)
     if plan.request.settings.max_usd is not None:  # the default cap counts only what is to come
         price_earlier_calls(folder / STATE, plan.run.endpoints())
 
 
-def _store_inputs(plan: Plan) -> None:
+def store_inputs(plan: Plan) -> None:
     """The run file is all that replay needs. The packs and maps are there for people."""
     folder = plan.request.folder
-    write_json(folder / RUN_FILE, plan.run, indent=0)
+    store_run(folder, plan.run)
     for pack in (each for each in plan.packs.values() if not each.generated):
         stored = folder / stored_pack_name(pack.id)
         write_atomically(stored, pack.path.read_bytes())

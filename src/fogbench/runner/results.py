@@ -21,8 +21,8 @@ from fogbench.records.run import (
     PARTIAL_SUMMARY,
     REPORT,
     RESCUES,
+    RESULTS_LOCK,
     RUN_FILE,
-    STATE,
     SUMMARY,
     TABLES,
     Run,
@@ -34,13 +34,13 @@ from fogbench.records.store import CellStatus
 from fogbench.runner.closed_runs import closed_run
 from fogbench.runner.fingerprints import source_digest
 from fogbench.runner.outcomes import describe_refusals, outcome_of, outcomes_now, read_outcomes
+from fogbench.runner.outside_cells import store_run, updated_run
 from fogbench.runner.rescoring import (
     stats_as_played,
     stats_of,
 )
 
 LISTING = "reports.json"  # in the run's history
-LOCK = f"{STATE}/reports.lock"  # so that a look at a run never undoes the summary that ends it
 
 
 class Written(Struct, frozen=True):
@@ -103,10 +103,11 @@ def warm_up() -> None:
 def summarise(folder: Path, run: Run, before: Mapping[Work, CellStatus], seconds: float) -> Written:
     """Write the summary and reports. With any work unfinished, they are partial ones."""
     resumed = sum(not was.needs_calls for work, was in before.items() if isinstance(work, Cell))
-    with locked(folder / LOCK):
+    with locked(folder / RESULTS_LOCK):
+        run = store_run(folder, run)  # outside players may have played on meanwhile
         outcomes = {work: outcome_of(folder, run, work, stats_of) for work in run.works()}
         _follow_compress(folder, run, outcomes)
-        return _write(folder, _as_stored(run), outcomes, resumed, seconds)
+        return _write(folder, _as_stored(run), outcomes, resumed + len(run.outside_cells), seconds)
 
 
 def _follow_compress(folder: Path, run: Run, outcomes: Outcomes) -> None:
@@ -125,8 +126,8 @@ def report_command(folder: Path) -> str:
             outcomes = outcomes_now(folder, run, stats_as_played)
             table = _closed_table(folder, run, outcomes)
         else:
-            with locked(folder / LOCK):
-                run = read_run(folder)
+            with locked(folder / RESULTS_LOCK):
+                run = updated_run(folder)
                 outcomes = outcomes_now(folder, run, stats_of)
                 if _failures(outcomes) or not is_current(folder, run):
                     table = _write(folder, run, outcomes, len(outcomes) - len(run.tasks()), 0).table

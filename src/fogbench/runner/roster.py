@@ -1,6 +1,7 @@
 """From a model's name to its endpoint, by config/models.yaml."""
 
 import re
+import shlex
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import reduce
@@ -149,6 +150,7 @@ def _listed(
         if (setting, name.lower()) == ("opponents", ALL):
             continue
         try:
+            _refuse_outside(name, request.label)
             endpoint = _without_model(name, builtins, request) or _hosted(
                 name, kind, request, roster
             )
@@ -158,12 +160,21 @@ def _listed(
                 raise InputError(
                     f"{name} is a decider, of kind {endpoint.kind}: list it in `deciders`"
                 )
-            _check_folder(endpoint.name, folders)
+            check_folder(endpoint.name, folders)
         except InputError as error:
             raise request.fault(setting, error) from None
         _check_key(endpoint, request, roster)
         found[endpoint.name] = endpoint
     return found
+
+
+def _refuse_outside(name: str, label: str) -> None:
+    kind, slash, own = name.partition("/")
+    if slash and (command := {"human": "play", "mcp": "mcp"}.get(kind.strip().lower())):
+        raise InputError(
+            f"{name} is an outside player, whom a run does not list: leave it out, "
+            f"and run `fogbench {command} {label} --name {shlex.quote(own.strip())}`"
+        )
 
 
 def _check_key(endpoint: Endpoint, request: RunConfig, roster: Roster) -> None:
@@ -219,7 +230,7 @@ def _check_id(name: str, builtins: tuple[str, ...]) -> None:
         )
 
 
-def _check_folder(name: str, folders: dict[str, str]) -> None:
+def check_folder(name: str, folders: dict[str, str]) -> None:
     folder = safe_name(name).lower()  # some file systems ignore case
     reserved = folder.partition("__")[0] in (JEVSPATIAL, INPUTS, TABLES, FIGURES)
     like_a_file = folder.startswith(".") or folder.endswith((".json", ".jsonl", ".html"))
@@ -241,12 +252,18 @@ def _without_model(name: str, builtins: tuple[str, ...], request: RunConfig) -> 
         return Endpoint(
             name, "agent", "", "agent", price=Price(0, 0), timeout=given["timeout"], agent=agent
         )
-    if baseline := _builtin(name, builtins):
+    if builtin := _builtin(name, builtins):
         handoff = take_agent(given | {"agent": "standard"}).handoff if builtins is PLAYERS else None
         return msgspec.structs.replace(
-            baseline, agent=msgspec.structs.replace(baseline.agent, handoff=handoff)
+            builtin, agent=msgspec.structs.replace(builtin.agent, handoff=handoff)
         )
     return None
+
+
+def baseline(name: str) -> Endpoint:
+    """The endpoint of a name such as `builtin/stall`."""
+    short = name.removeprefix(BUILTIN)
+    return Endpoint(name, "builtin", short, "builtin", price=Price(0, 0), agent=PRESETS["standard"])
 
 
 def _builtin(name: str, builtins: tuple[str, ...]) -> Endpoint | None:
@@ -255,9 +272,7 @@ def _builtin(name: str, builtins: tuple[str, ...]) -> Endpoint | None:
         return None
     short = name.removeprefix(BUILTIN)
     if short in builtins:
-        return Endpoint(
-            name, "builtin", short, "builtin", price=Price(0, 0), agent=PRESETS["standard"]
-        )
+        return baseline(name)
     if short in DECIDERS:
         raise InputError(f"{name} is a decider: list it in `deciders`")
     if short in PLAYERS:
