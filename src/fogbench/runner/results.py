@@ -127,7 +127,7 @@ def report_command(folder: Path) -> str:
             table = _closed_table(folder, run, outcomes)
         else:
             with locked(folder / RESULTS_LOCK):
-                run = updated_run(folder)
+                run = _as_stored(updated_run(folder))
                 outcomes = outcomes_now(folder, run, stats_of)
                 if _failures(outcomes) or not is_current(folder, run):
                     table = _write(folder, run, outcomes, len(outcomes) - len(run.tasks()), 0).table
