@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+from zlib_ng import zlib_ng
 
 Canvas = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -56,10 +56,11 @@ def _palette() -> bytes:
 PALETTE = _palette()
 
 _INDEXED_COLOUR, _DIFFERENCE_FROM_ABOVE = 3, 2  # PNG's codes for a colour type and a row filter
+_LEVEL = 2  # half the bytes of 1 in the same time; 6 saves a seventh more in three times as long
 
 
 def png(canvas: Canvas) -> bytes:
-    """The canvas as a PNG. Pillow's writer takes ten times as long, an eighth of a whole turn."""
+    """The canvas as a PNG. Pillow's writer takes several times as long."""
     height, width = canvas.shape
     rows = np.empty((height, width + 1), np.uint8)
     rows[:, 0] = _DIFFERENCE_FROM_ABOVE
@@ -68,11 +69,11 @@ def png(canvas: Canvas) -> bytes:
     chunks = (
         b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, _INDEXED_COLOUR, 0, 0, 0),
         b"PLTE" + bytes(PALETTE),
-        b"IDAT" + isal_zlib.compress(rows.data, 0),
+        b"IDAT" + zlib_ng.compress(rows.data, _LEVEL),
         b"IEND",
     )
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib_ng.crc32(chunk))
         for chunk in chunks
     )
 

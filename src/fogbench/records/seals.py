@@ -4,8 +4,8 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from isal import isal_zlib
 from msgspec import Struct
+from zlib_ng import zlib_ng
 
 from fogbench.errors import InputError
 from fogbench.records.cell import Cell, Work
@@ -27,7 +27,7 @@ def checksums(record: Path, work: Work) -> tuple[str, list[int]]:
     whole, turns = hashlib.sha256(), []
     for text in raw_lines(record):
         whole.update(text)
-        turns.append(isal_zlib.crc32(text.rstrip()))
+        turns.append(zlib_ng.crc32(text.rstrip()))
     return whole.hexdigest(), turns if isinstance(work, Cell) else []
 
 
