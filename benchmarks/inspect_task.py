@@ -19,7 +19,7 @@ from inspect_ai.scorer import Score, mean, scorer
 from inspect_ai.solver import solver
 from inspect_ai.tool import ToolDef
 
-WINDOW = 16
+WIDTH = 45  # of an image, in pixels
 MESSAGES_A_TURN = 3  # the briefing, the reply and its tool's result
 SYSTEM = "You command an army in a real-time strategy game. Reply with tool calls. " * 14
 TOOLS = (
@@ -40,40 +40,42 @@ def tool(name):
     )
 
 
-def noise_png(rng):
-    """About 6 KB, like a minimap, and far cheaper to make."""
+def noise_png(rng, size):
+    """About `size` bytes, and far cheaper to make than a minimap."""
 
     def chunk(content):
         return struct.pack(">I", len(content) - 4) + content + zlib.crc32(content).to_bytes(4)
 
-    rows = b"".join(b"\0" + rng.randbytes(135) for _ in range(45))
-    header = struct.pack(">IIBBBBB", 45, 45, 8, 2, 0, 0, 0)
+    height = size // (3 * WIDTH + 1)
+    rows = b"".join(b"\0" + rng.randbytes(3 * WIDTH) for _ in range(height))
+    header = struct.pack(">IIBBBBB", WIDTH, height, 8, 2, 0, 0, 0)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 0), b"IEND")
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
 
 
-def briefing(episode, turn, turns):
+def briefing(episode, turn, turns, image_bytes):
     """Laid out like fogbench's, so that one server can answer both."""
     rng = random.Random(episode * 1000 + turn)
     units = (f"{1000 + n} ({rng.randrange(128)},{rng.randrange(40)}) moving" for n in range(20))
     text = f"Turn {turn}/{turns}.\nYour units:\n 2tnk: {'; '.join(units)}\nNo enemy in sight."
-    image = "data:image/png;base64," + base64.b64encode(noise_png(rng)).decode()
+    image = "data:image/png;base64," + base64.b64encode(noise_png(rng, image_bytes)).decode()
     return ChatMessageUser(content=[ContentText(text=text), ContentImage(image=image)])
 
 
 @solver
-def play(turns):
+def play(turns, window, images, image_bytes):
     tools = [tool(name) for name in TOOLS]
 
     async def solve(state, generate):
         model, system, history = get_model(), ChatMessageSystem(content=SYSTEM), []
         for turn in range(1, turns + 1):
-            newest = briefing(state.sample_id, turn, turns)
-            window = history[-MESSAGES_A_TURN * (WINDOW - 1) :]
-            state.output = await model.generate([system, *window, newest], tools=tools)
+            newest = briefing(state.sample_id, turn, turns, image_bytes)
+            past = history[-MESSAGES_A_TURN * (window - 1) :]
+            state.output = await model.generate([system, *past, newest], tools=tools)
             (result,) = (await execute_tools([state.output.message], tools)).messages
             assert result.error is None
-            history += [ChatMessageUser(content=newest.text), state.output.message, result]
+            kept = newest if images == "all" else ChatMessageUser(content=newest.text)
+            history += [kept, state.output.message, result]
         state.messages = [system, *history]
         return state
 
@@ -89,6 +91,8 @@ def turns_played():
 
 
 @task
-def cells(episodes, turns):
+def cells(episodes, turns, window, images, image_bytes):
+    """`window` and `images` mean what they do for fogbench's agent."""
     samples = [Sample(id=number, input="play") for number in range(1, episodes + 1)]
-    return Task(dataset=samples, solver=play(turns), scorer=turns_played())
+    player = play(turns, window, images, image_bytes)
+    return Task(dataset=samples, solver=player, scorer=turns_played())

@@ -56,10 +56,10 @@ class Server:
 
 
 def advance(request: bytes) -> dict[str, Any]:
-    """Order every unit of the newest briefing east, to another cell each turn."""
-    briefing = request[request.rindex(b"Your units") :].partition(b"Enemy")[0]
-    units = [int(unit) for unit in _UNIT.findall(briefing)]
-    order = {"unit_ids": units, "target_x": 100, "target_y": 10 + len(request) % 20}
+    """Order every unit of the newest briefing east, to a cell that only it decides."""
+    briefing = request[request.rindex(b"Your units") :].partition(b'"')[0]
+    units = [int(unit) for unit in _UNIT.findall(briefing.partition(b"Enemy")[0])]
+    order = {"unit_ids": units, "target_x": 100, "target_y": 10 + len(briefing) % 20}
     function = {"name": "attack_move", "arguments": json.dumps(order)}
     call = {"id": f"call_{len(request)}", "type": "function", "function": function}
     message = {"role": "assistant", "content": "Advance.", "tool_calls": [call]}
