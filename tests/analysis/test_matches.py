@@ -170,7 +170,8 @@ def test_an_outside_player_is_marked_and_compared_on_what_it_played(tmp_path):
     assert not summary.partial and records(summary.ratings)[ADA] == (1, 0, 0)
     assert [(d.pairs, d.win_rate) for d in summary.differences if d.second == ADA] == [(1, 0)] * 2
     assert [row.group for row in summary.by_pack if row.model == ADA] == ["p"]
-    assert "1 of the run's 6 cells" in summary.warnings[0] and "1 of 6 cells" in page
+    assert f"6 cells without an opponent, {ADA} has played 1." in summary.warnings[0]
+    assert "person, 1 of 6 cells" in page
     assert text.count(f"{ADA} (person)") == 3  # win rates, ratings and cost
     for table in ("cells", "models", "ratings", "costs", "methods", "by_pack"):
         rows = rows_of(files[f"tables/{table}.csv"])

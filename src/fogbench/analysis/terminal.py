@@ -23,7 +23,7 @@ from fogbench.analysis.summary_schema import Cost, Counts, DeciderResult, Player
 
 WIDTH = 100
 SKILLS_A_TABLE = 6
-OPPONENTS_A_TABLE = 8
+NAME_WIDTH = 26  # that a table of pairings leaves for names
 SHARES = ["Empty", "Cut", "Bad", "Fix", "Idle"]
 SHARES_KEY = "Empty to Fix: % of replies empty, cut off, malformed, repaired. Idle: % of turns."
 
@@ -134,7 +134,7 @@ def _pairings(summary: Summary) -> list[str]:
     """Each player's record against each other, whose column has its number."""
     records = {pair: _plain(record(one)) for pair, one in both_ways(summary).items()}
     names = [name for name in match_places(summary) if any(name == a for a, _ in records)]
-    numbered = list(enumerate(names, 1))
+    numbered, widest = list(enumerate(names, 1)), max(map(len, records.values()), default=0)
     return [
         _fitted(
             ["Pairings, W-L-D", *(f"v {number}" for number, _ in columns)],
@@ -143,7 +143,7 @@ def _pairings(summary: Summary) -> list[str]:
                 for number, name in numbered
             ],
         )
-        for columns in _in_groups(numbered, OPPONENTS_A_TABLE)
+        for columns in _in_groups(numbered, (WIDTH - NAME_WIDTH) // (max(widest, 6) + 2))
     ]
 
 

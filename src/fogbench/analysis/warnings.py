@@ -19,14 +19,17 @@ def stops(outcomes: Outcomes) -> Iterator[str]:
 
 
 def part_played(models: list[Scores], cells_alone: int | None) -> Iterator[str]:
-    """A line for each outside player whose figures are not of the whole run."""
-    for one in models:
-        if one.outside and cells_alone and one.cells < cells_alone:
-            others = " To compare it with others, use the paired differences." * (len(models) > 1)
-            yield (
-                f"{one.model} has played {one.cells:,} of the run's {counted(cells_alone, 'cell')} "
-                f"without an opponent, and its win rate and score are of those alone.{others}"
-            )
+    """A line if an outside player's figures are not of the whole run."""
+    whole = cells_alone or 0
+    if few := [
+        f"{m.model} has played {m.cells:,}" for m in models if m.outside and m.cells < whole
+    ]:
+        yield (
+            f"Of the run's {counted(whole, 'cell')} without an opponent, {', '.join(few)}. "
+            "A win rate or score is of those cells only."
+            + " The paired differences compare players on the cells that they share."
+            * (len(models) > 1)
+        )
 
 
 def unconnected(ratings: list[Rating]) -> Iterator[str]:

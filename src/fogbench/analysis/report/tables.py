@@ -143,10 +143,10 @@ def _counts(scores: Counts) -> ReportRow:
 
 
 def _standing(summary: Summary, scores: Scores) -> ReportRow:
-    row = _scores(scores) | {"Model": _linked(scores)}
+    name = _linked(scores)
     if scores.outside and scores.cells < (whole := summary.design.cells_alone or 0):
-        row[RECORD] = Entry(w.record(scores), tag=f"{scores.cells:,} of {whole:,} cells")
-    return row
+        name = name._replace(tag=f"{name.tag}, {scores.cells:,} of {whole:,} cells")
+    return _scores(scores) | {"Model": name}
 
 
 def _ratings(summary: Summary) -> Iterable[ReportRow]:

@@ -86,7 +86,9 @@ def scale_note(ratings: Sequence[Rating]) -> str:
     """What the ratings are measured from."""
     anchors = [f"{one.model} ({elo(one.anchor)})" for one in ratings if one.anchor is not None]
     free = sorted({one.group for one in ratings if not one.anchored})
-    unanchored = "unanchored: with no commander, the mean is 1000, and no other run's compare."
+    unanchored = (
+        "unanchored: with no commander, their mean is 1000, and they compare with no others."
+    )
     if not anchors:
         return f"The ratings are {unanchored}"
     others = "".join(f" Those of group {group} are {unanchored}" for group in free)
