@@ -92,7 +92,8 @@ def scale_note(ratings: Sequence[Rating]) -> str:
     if not anchors:
         return f"The ratings are {unanchored}"
     others = "".join(f" Those of group {group} are {unanchored}" for group in free)
-    return f"The scale is anchored to {', '.join(anchors)}.{others}"
+    fitted = " Their own ratings are fitted too, and keep that mean." * (len(anchors) > 1)
+    return f"The scale is anchored to {', '.join(anchors)}.{fitted}{others}"
 
 
 def words(key: str) -> str:
