@@ -37,8 +37,8 @@ def invented(folder, models, outcome, packs=("p", "q", "arena"), **design):
     """A run on three seeds. `outcome` gives each cell's, or its `Failure`."""
     levels = {f"{pack}:easy": _level(pack) for pack in packs}
     run = Run(
-        **{"label": folder.name, "settings": {}, "deciders": {}, "items": None, "skipped": []},
-        **{"seeds": [1, 2, 3], "fog_modes": ["vision"], "repeats": 1} | design,
+        **{"label": folder.name, "deciders": {}, "items": None, "skipped": []},
+        **{"seeds": [1, 2, 3], "fog_modes": ["vision"], "repeats": 1, "settings": {}} | design,
         models={name: _endpoint(name) for name in models},
         engine="embedded",
         timestamp=None,

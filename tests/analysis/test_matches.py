@@ -192,10 +192,12 @@ def test_an_outside_player_takes_no_flag_off_a_pack(tmp_path):
 def test_a_run_of_one_outside_players_few_games_costs_nobody_nothing(tmp_path, games):
     cells = [replace(c, **{"model" if c.model == ADA else "opponent": CLIENT}) for c in ADAS[games]]
     players = dict.fromkeys(cell.model for cell in cells)
-    source = invented(tmp_path, players, STRENGTH, outside_cells=cells, only_in_matches=[TWO])
+    design = {"outside_cells": cells, "only_in_matches": [TWO], "settings": {"opponents": [TWO]}}
+    source = invented(tmp_path, players, STRENGTH, **design)
     files, page, text = shown(source)
     assert ("leaderboard" in sections(page)) == (games.start == 0)
     assert ("matches" in sections(page)) == (games.stop == 3)
+    assert ("1 of 6 cells" in page) == (games.start == 0)  # the arena is not for playing alone
     assert "MCP client" in page and f"{CLIENT} (MCP client)" in text
     assert "$0" not in page and "0.0000" not in text
     assert {row["usd"] for row in rows_of(files["tables/cells.csv"]) if row["outside"]} == {""}

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fogbench.analysis import ratings
-from fogbench.analysis.ratings import Match
+from fogbench.analysis.ratings import ANCHORS, Match, ratings
 from fogbench.analysis.summary_schema import Pairing, Rating, who
 from fogbench.records.cell import Cell
 from fogbench.records.run import Run
@@ -35,17 +34,12 @@ def finished_matches(outcomes: Outcomes) -> list[Match]:
 
 
 def rating_rows(run: Run, matches: list[Match]) -> list[Rating]:
-    anchors = {
-        name: ratings.ANCHORS[name]
-        for name, each in run.models.items()
-        if name in ratings.ANCHORS and each.is_baseline and not each.agent.handoff
-    }
     tallies: dict[str, Tally] = defaultdict(Counter)
     for match in matches:
         if match.first != match.second:
             tallies[match.first][match.points] += 1
             tallies[match.second][1 - match.points] += 1
-    groups = ratings.ratings(matches, anchors)
+    groups = ratings(matches, ANCHORS)
     return [
         Rating(
             **who(endpoint),
@@ -53,8 +47,8 @@ def rating_rows(run: Run, matches: list[Match]) -> list[Rating]:
             rating_ci=(group[name].low, group[name].high),
             games=tallies[name].total(),
             **_record(tallies[name]),
-            anchor=anchors.get(name),
-            anchored=not anchors.keys().isdisjoint(group),
+            anchor=ANCHORS.get(name),
+            anchored=not ANCHORS.keys().isdisjoint(group),
             group=number,
         )
         for name, endpoint in run.models.items()

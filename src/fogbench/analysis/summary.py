@@ -138,7 +138,8 @@ def _cells_alone(run: Run, alone: Run) -> int | None:
     """How many cells without an opponent an outside player could have played."""
     if not any(each.is_outside for each in alone.models.values()):
         return None
-    arenas = {cell.scenario for cell in run.cells() if cell.seat} - alone.levels.keys()
+    two_seats = {name for name, level in run.levels.items() if level.has_two_seats}
+    arenas = two_seats - alone.levels.keys() if run.settings.get("opponents") else set()
     anyone = replace(run, models={"": Endpoint("", "agent", "")})
     return sum(cell.scenario not in arenas for cell in anyone.planned(anyone.every_combination()))
 
