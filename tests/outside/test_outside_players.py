@@ -128,6 +128,23 @@ def test_a_changed_run_leaves_a_game_out_and_undoing_that_brings_it_back(space, 
     assert space.json(".logs/human_ann__walk__easy__seed1__vision.stats.json")["plays"] == 2
 
 
+def test_a_game_under_way_never_writes_over_one_that_came_back(space, no_process):
+    space.write_run()
+    with person() as ann:
+        win(ann.next_game())
+    first = (space.results / RECORD).read_bytes()
+    space.write_run(handoff="builtin/stall:1")
+    with person() as ann:
+        game = ann.next_game()
+        space.write_run()
+        with person("bob") as bob:
+            bob.progress()
+        with pytest.raises(FogbenchError, match="changed during the game"):
+            game.end_turn(100)
+        assert ann.next_game() is None
+    assert (space.results / RECORD).read_bytes() == first
+
+
 def test_the_deal_has_each_game_once_and_no_board_twice_before_it_must(space):
     space.write_run(
         models="m,builtin/rush",

@@ -1,5 +1,7 @@
 """The `fogbench` command. Each command imports what it needs, so that `--help` is instant."""
 
+import contextlib
+import importlib.util
 import json
 import sys
 from collections.abc import Sequence
@@ -186,6 +188,25 @@ def export(
     from fogbench.cli.export import export_chat
 
     click.echo(export_chat(run_dir, out, player, outcome, fog_mode))
+
+
+@main.command("mcp")
+@click.argument("run", required=False)
+@click.option("--name", default="agent", show_default=True, help="It is mcp/NAME in results.")
+@click.option(
+    "--project",
+    type=_TypedPath(exists=True, file_okay=False),
+    default=".",
+    help="The folder to work in, since a client may start this anywhere.",
+)
+def serve_mcp(run: str | None, name: str, project: Path) -> None:
+    """Serve a run's games, or with no RUN any pack, to an MCP client over stdio."""
+    if not importlib.util.find_spec("mcp"):
+        raise FogbenchError("this needs the MCP SDK: pip install 'fogbench[mcp]'")
+    from fogbench.mcp_server.stdio import serve
+
+    with contextlib.chdir(project):
+        serve(run, name)
 
 
 @main.command("archive")

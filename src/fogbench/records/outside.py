@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from fogbench.records.cell import Cell, safe_name
-from fogbench.records.files import FORMAT_VERSION, read_json, write_json
+from fogbench.records.files import FORMAT_VERSION, read_json, write_atomically
 from fogbench.records.run import HISTORY
 
 OutsideKind = Literal["human", "mcp"]
@@ -38,7 +38,7 @@ def read_player(folder: Path, name: str) -> PlayerFile | None:
 
 
 def write_player(folder: Path, player: PlayerFile) -> None:
-    write_json(_path(folder, player.name), player)
+    write_atomically(_path(folder, player.name), json.encode(player), durable=True)
 
 
 def read_players(folder: Path) -> list[PlayerFile]:

@@ -174,7 +174,8 @@ class OutsidePlayer:
         self._results.start()
 
     def _has_record(self, cell: Cell) -> bool:
-        return (self._folder / cell.record_name(self.run.timestamp)).exists()
+        names = (seat.record_name(self.run.timestamp) for seat in cell.seats)
+        return all((self._folder / name).exists() for name in names)
 
 
 def _full_name(name: str, kind: OutsideKind) -> str:

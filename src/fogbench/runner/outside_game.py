@@ -1,6 +1,7 @@
 """One game of an outside player, who gives its orders one at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ from fogbench.errors import FogbenchError, InputError
 from fogbench.models.limits import Gate
 from fogbench.records.cell import Cell
 from fogbench.records.files import read_json, write_json
+from fogbench.records.journal import partial_of
 from fogbench.records.lines import Header
 from fogbench.records.plays import play_noter
 from fogbench.records.run import STATE, Run, log_name, stats_name
@@ -42,6 +44,7 @@ class OutsideGame:
         (log := folder / log_name(cell)).parent.mkdir(exist_ok=True)
         log.touch()
         self.cell, self._header, self._on_end = cell, run.header(cell), on_end
+        self._record = folder / run.record_name(cell)
         self._note_play = play_noter(folder, run, [cell])
         self._recording = Recording(folder, run, cell, Gate(folder / STATE, None))
         self._episode = self._recording.seats[cell].episode
@@ -56,7 +59,7 @@ class OutsideGame:
             for recorder in self._recording.seats.values():
                 recorder.leave_unscored(fault)
             raise
-        if self._pending_file.exists():
+        with suppress(InputError):  # there are none, or a loss of power took them
             kept = read_json(self._pending_file, _Pending)
             if (kept.header, kept.turns_played) == (self._header, self.env.turns):
                 self.pending = kept.calls
@@ -88,6 +91,8 @@ class OutsideGame:
         if turns > 1 or not calls:
             calls = [*calls, ToolCall("", "observe", {"turns": turns} if turns > 1 else {})]
         self.is_open = False  # after a fault, only the record says how far the game got
+        if self._record.exists() or (self.env.turns and not partial_of(self._record).exists()):
+            raise FogbenchError(f"{self._record} changed during the game; ask for the next game")
         self._recording.play_turn(
             [replace(call, id=f"call_{self.env.turns + 1}_{n}") for n, call in enumerate(calls, 1)]
         )

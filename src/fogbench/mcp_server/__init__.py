@@ -1,0 +1,1 @@
+"""`fogbench mcp`: outside players' games, served to an MCP client over stdio."""
