@@ -95,7 +95,7 @@ def check_stored_summary(folder: Path, run: Run, outcomes: Outcomes) -> Iterator
     }
     yield from _unlike(SUMMARY, stored, derived)
     for place, row in enumerate(stored["models"]):
-        own = [stats for stats in cells if stats.cell.model == row["model"]]
+        own = [s for s in cells if s.cell.model == row["model"] and not s.cell.seat]
         for key, expected in _standing(own).items():
             if row[key] is None or abs(row[key] - expected) > _ROUNDING:
                 yield Finding(SUMMARY, contrast(row[key], expected), key=f"models.{place}.{key}")

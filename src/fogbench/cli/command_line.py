@@ -117,7 +117,7 @@ def _verdict(text: str, passed: bool) -> NoReturn:
 @main.command()
 @click.argument("label")
 def check(label: str) -> None:
-    """Make one tiny call to each model of a run: key, tools, images."""
+    """Try each model of a run for three turns: key, tools, images."""
     from fogbench.cli.check import check_run
 
     _verdict(*check_run(label))

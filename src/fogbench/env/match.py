@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from fogbench.engine.embedded import EmbeddedGame
 from fogbench.engine.game import Observation
 from fogbench.engine.scenario import Owner
 from fogbench.engine.unit_types import unit_type
@@ -49,6 +48,8 @@ class Match:
         templates: Sequence[str | None] = (None, None),
     ) -> None:
         """`level` is already drawn. `may_wait` and `templates` are by seat."""
+        from fogbench.engine.embedded import EmbeddedGame  # importing it compiles the engine
+
         scenario = match_scenario(level, seed)
         shown = replace(scenario, reveal_map=True) if mode.clear else scenario
         self._game = EmbeddedGame(shown, two_seats=True)
