@@ -43,11 +43,18 @@ def test_the_readmes_offline_commands_work(tmp_path):
             printed += finish(space.start("bash", "-c", command))
 
     cost = re.search(r"the cost: (\S+)", README)[1]
-    for promised in ("Results of paper-v1", "The audit passed", cost, "my-model"):
+    for promised in (
+        "Results of paper-v1",
+        "Ladders",
+        "Rating",
+        "The audit passed",
+        cost,
+        "my-model",
+    ):
         assert promised in printed
     run = space.root / "results/paper-v1"
     assert (run / "_report.html").exists()
-    assert len(list(run.glob("**/*.jsonl"))) == 120
+    assert len(list(run.glob("**/*.jsonl"))) == 276
     assert sum(path.stat().st_size for path in run.rglob("*")) < 500e6
 
 

@@ -57,7 +57,9 @@ def test_there_are_fifty_decisions_and_the_gallery_shows_them():
 
 def test_the_default_run_covers_every_family():
     listed = read_yaml(ROOT / "config/runs/paper-v1.yaml")["packs"]
-    assert sorted(name.partition("-")[0] for name in listed) == sorted(FAMILIES)
+    assert sorted(name.partition("-")[0] for name in listed) == sorted(
+        [*FAMILIES, *["ladder"] * 3, *["arena"] * 2]
+    )
 
 
 @every_pack

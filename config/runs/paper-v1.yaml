@@ -30,5 +30,5 @@ packs:
   - ladder-tour
   - arena-skirmish
   - arena-muster
-levels: [easy, medium, hard, rung1, rung2, rung4, rung6]
+levels: [easy, medium, hard, rung1, rung3, rung5, rung8]
 seeds: [1]

@@ -82,7 +82,7 @@ def test_a_sweep_is_collected_and_a_project_made_there_does_not_buy_it_again(she
 def test_the_readmes_commands_work_in_a_project(shell):
     shell("fogbench init .")
     assert "Results of paper-v1" in shell("snakemake --cores 4")
-    assert "Cells replayed: 120" in shell("fogbench audit results/paper-v1")
+    assert "Cells replayed: 276" in shell("fogbench audit results/paper-v1")
     assert "Cost preview of smoke: 40 cells" in shell("snakemake -n results/smoke/_summary.json")
 
 
