@@ -24,14 +24,11 @@ _BLAS = "scipy.linalg.cython_blas"
 def warm_up(sample: tuple[Run, Cell] | None, models: list[Endpoint]) -> None:
     """Load once, in the fork server, all that each worker would otherwise load for itself."""
     if sample:
-        from fogbench.engine.engines import load_engine
-        from fogbench.runner import (
-            recording,  # noqa: F401
-            warm_up,
-        )
-
         run, cell = sample
         with _without_blas():
+            from fogbench.engine.engines import load_engine
+            from fogbench.runner import recording, warm_up  # noqa: F401
+
             load_engine(run.engine)
         if run.engine == "embedded":  # the other might start threads, which no fork survives
             warm_up.rehearse(run, cell)
