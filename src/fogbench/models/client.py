@@ -15,15 +15,17 @@ from fogbench.models.truncation import PromptSize, cut_at, is_cut, text_size
 def ask(transport: Transport, prompt: Prompt) -> Posted[Reply]:
     """The model's reply, however poor, or a ProviderFault."""
     endpoint, sampling = transport.endpoint, transport.endpoint.sampling
+    cut_off = False
 
     def accept(completion: Completion, streamed: bool) -> Reply:
+        nonlocal cut_off
         reply = parse_reply(completion, sampling.recover_from_reasoning, sampling.max_tokens)
         require_play(completion, reply, text_size(prompt.messages), streamed)
+        cut_off = not reply.tool_calls and ran_out_of_tokens(completion, sampling.max_tokens)
         return reply
 
     posted = transport.post(partial(transport.codec.request, endpoint, prompt), accept)
-    ran_out = ran_out_of_tokens(transport.codec.read(posted.answer.raw), sampling.max_tokens)
-    transport.gate.count_reply(endpoint, ran_out and not posted.answer.tool_calls)
+    transport.gate.count_reply(endpoint, cut_off)
     return posted
 
 

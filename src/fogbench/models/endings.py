@@ -7,6 +7,7 @@ never play.
 import re
 from collections.abc import Iterable
 from enum import IntEnum, auto
+from functools import lru_cache
 
 
 class Ending(IntEnum):
@@ -46,6 +47,9 @@ _REASONS = {
     ),
 }
 
+_REASON_PATTERNS = {ending: re.compile(words) for ending, words in _REASONS.items()}
+_SEPARATORS = re.compile(r"[\s-]+")
+
 _CALL = r"(tool|function)[ _-]?(call|use)"
 _BAD = r"(malformed|invalid|unpars\w+|ill-formed|broken|incomplete)"
 _BROKEN_CALL = re.compile(
@@ -78,11 +82,13 @@ def ending_of(reasons: Iterable[str]) -> Ending:
     return max(map(_named_by, reasons), default=Ending.MISSING)
 
 
+@lru_cache(maxsize=32)
 def _named_by(reason: str) -> Ending:
-    words = re.sub(r"[\s-]+", "_", reason[:200].strip().lower()).removeprefix("finish_reason_")
+    words = _SEPARATORS.sub("_", reason[:200].strip().lower()).removeprefix("finish_reason_")
     if words in ("", "null", "none", "unspecified"):
         return Ending.MISSING
-    return next((each for each in _REASONS if re.search(_REASONS[each], words)), Ending.UNKNOWN)
+    named = (ending for ending, pattern in _REASON_PATTERNS.items() if pattern.search(words))
+    return next(named, Ending.UNKNOWN)
 
 
 def ending_of_error(text: str) -> Ending | None:

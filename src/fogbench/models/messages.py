@@ -1,5 +1,6 @@
 """What is said to a model and what it answers, in no provider's shape."""
 
+from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -23,7 +24,9 @@ class Image(Struct, frozen=True):
         return f"data:{self.media_type};base64,{self.data}"
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, dict=True):
+    """It goes out again on every later turn, so what is worked out from it is kept."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     images: tuple[Image, ...] = ()  # a user's, after the text
@@ -31,6 +34,18 @@ class Message(Struct, frozen=True):
         ToolCall, ...
     ] = ()  # those that an assistant makes, or the one that a tool answers
     raw: Json | None = None  # an assistant's reply as it came, whose reasoning goes back
+
+    @cached_property
+    def text_size(self) -> int:
+        """About the bytes of text that any chat template renders: no image and no reasoning."""
+        made = self.calls if self.role == "assistant" else ()
+        return len(self.text) + sum(len(call.name) + len(str(call.arguments)) for call in made)
+
+    @cached_property
+    def content_hash(self) -> int:
+        """Of all but the reasoning and the calls' arguments. It holds only within a process."""
+        calls = tuple((call.id, call.name) for call in self.calls)
+        return hash((self.role, self.text, self.images, calls))
 
 
 class Tool(Struct, frozen=True):

@@ -21,8 +21,8 @@ class Prefixes:
     def marked(self, prompt: Prompt) -> Prompt:
         """`prompt` with its session and cache points, and its outdated replies marked."""
         hashes = _hashes(prompt)
-        shared = sum(each in self._sent for each in hashes[1:])
-        appends = not self._sent or any(each in self._whole for each in hashes)
+        shared = len(self._sent.intersection(hashes[1:]))
+        appends = not self._sent or not self._whole.isdisjoint(hashes)
         # If earlier prompts came back changed, so will this one's end, and writing it is a waste.
         ends = {1, shared, len(prompt.messages) * appends} - {0}
         outdated = {
@@ -47,8 +47,7 @@ def _hashes(prompt: Prompt) -> list[int]:
     """Of the tools, then of them with each message more."""
 
     def extended(prefix: int, message: Message) -> int:
-        calls = tuple((call.id, call.name) for call in message.calls)
-        return hash((prefix, message.role, message.text, message.images, calls))
+        return hash((prefix, message.content_hash))
 
     tools = hash(tuple((tool.name, tool.description) for tool in prompt.tools))
     return list(accumulate(prompt.messages, extended, initial=tools))

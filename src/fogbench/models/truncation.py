@@ -18,11 +18,7 @@ class PromptSize(NamedTuple):
 
 
 def text_size(messages: list[Message]) -> int:
-    """About the bytes of text that any chat template renders: no image and no reasoning."""
-    calls = (call for each in messages if each.role == "assistant" for call in each.calls)
-    return sum(len(each.text) for each in messages) + sum(
-        len(call.name) + len(str(call.arguments)) for call in calls
-    )
+    return sum(message.text_size for message in messages)
 
 
 def is_cut(prompt: PromptSize) -> bool:

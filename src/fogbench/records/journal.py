@@ -36,7 +36,7 @@ def drop_torn_end(path: Path, kind: type) -> bool:
 
 def append_line(path: Path, line: object, *, paid: bool) -> None:
     with path.open("ab") as file:
-        file.write(msgspec.json.encode(line) + b"\n")
+        file.write(msgspec.json.Encoder().encode_lines([line]))
         if paid:
             file.flush()
             os.fsync(file.fileno())
