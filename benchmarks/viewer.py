@@ -1,4 +1,4 @@
-"""How long the viewer takes to open a large run, and to answer a filter, a sort and a key.
+"""How long the viewer takes to open a large run or a long match, and to answer a click or a key.
 
     python benchmarks/viewer.py
 
@@ -12,7 +12,9 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -29,6 +31,7 @@ from browser import QUIET, find_chromium
 from workspace import BIN, Workspace
 
 SIZES = (9_600, 57_600)
+LONG_MATCH = 200  # turns
 
 
 def multiply(folder: Path, cells: int) -> None:
@@ -54,11 +57,20 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def measure(space: Workspace, page: Page, cells: int) -> list[float]:
-    start = time.perf_counter()
-    viewer = space.start(BIN / "fogbench", "view", space.results, "--port", 0)
+@contextmanager
+def viewing(space: Workspace, label: str, page: Page) -> Iterator[None]:
+    viewer = space.start(BIN / "fogbench", "view", f"results/{label}", "--port", 0)
     try:
         page.goto(re.search(r"http://\S+", viewer.stdout.readline())[0])
+        yield
+    finally:
+        viewer.send_signal(signal.SIGINT)
+        viewer.wait()
+
+
+def measure(space: Workspace, page: Page, cells: int) -> list[float]:
+    start = time.perf_counter()
+    with viewing(space, "t", page):
         page.get_by_text(f"of {cells:,} cells").wait_for(state="attached")
         opening = time.perf_counter() - start
         sorting = seconds(lambda: page.dispatch_event("th:nth-child(7) button", "click"))
@@ -68,10 +80,37 @@ def measure(space: Workspace, page: Page, cells: int) -> list[float]:
         stepping = seconds(
             lambda: (page.keyboard.press("ArrowRight"), page.get_by_text("Turn 2 of").wait_for())
         )
-    finally:
-        viewer.send_signal(signal.SIGINT)
-        viewer.wait()
     return [opening, sorting, searching, stepping]
+
+
+def play_long_match(space: Workspace) -> None:
+    longer = f"max_turns: {LONG_MATCH}\n    termination: {{max_ticks: 99999}}"
+    arena = (ROOT / "config/arenas/arena-conquest.yaml").read_text()
+    space.write("long.yaml", re.sub(r"max_turns: \d+", longer, arena))
+    players = "builtin/stall,builtin/random"
+    space.write_run("long", models=players, opponents="all", packs="long.yaml", levels="medium")
+    space.build(target="results/long/_summary.json")
+
+
+def measure_match(space: Workspace, page: Page) -> list[float]:
+    def drawn(image: str, address: str) -> None:
+        page.locator(f'{image}[src*="{address}"]').evaluate("image => image.decode()")
+
+    with viewing(space, "long", page):
+        page.click("tbody a")
+        opening = seconds(page.get_by_text(f"Turn 1 of {LONG_MATCH}").wait_for)
+        replaying = opening + seconds(lambda: drawn("#final-board", "board"))
+        page.click("#whole")
+        page.keyboard.press("End")
+        drawn("#minimap", f"turn={LONG_MATCH}")
+        stepping = seconds(
+            lambda: (page.keyboard.press("ArrowLeft"), drawn("#minimap", f"turn={LONG_MATCH - 1}"))
+        )
+    return [opening, replaying, stepping]
+
+
+def medians(trial: Callable[[], list[float]]) -> list[str]:
+    return [f"{median(times):.2f}" for times in zip(*(trial() for _ in range(3)), strict=True)]
 
 
 def main() -> None:
@@ -88,10 +127,13 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET).new_page()
         for cells in SIZES:
             multiply(space.results, cells)
-            trials = [measure(space, page, cells) for _ in range(3)]
-            rows.append([f"{cells:,}", *(f"{median(t):.2f}" for t in zip(*trials, strict=True))])
+            rows.append([f"{cells:,}", *medians(partial(measure, space, page, cells))])
+        play_long_match(space)
+        match = medians(partial(measure_match, space, page))
     headers = ["Cells", "Command to list", "Sort", "Search", "Next turn"]
     print_table("The viewer, in seconds (median of 3)", headers, rows)
+    headers = ["First turn", "Final position", "A step on the whole board"]
+    print_table(f"A match of {LONG_MATCH} turns, in seconds (median of 3)", headers, [match])
 
 
 if __name__ == "__main__":
