@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import yaml
 from commands import ROOT
 from msgspec.structs import replace
 from playwright.sync_api import Page, sync_playwright
@@ -84,9 +85,10 @@ def measure(space: Workspace, page: Page, cells: int) -> list[float]:
 
 
 def play_long_match(space: Workspace) -> None:
-    longer = f"max_turns: {LONG_MATCH}\n    termination: {{max_ticks: 99999}}"
-    arena = (ROOT / "config/arenas/arena-conquest.yaml").read_text()
-    space.write("long.yaml", re.sub(r"max_turns: \d+", longer, arena))
+    arena = yaml.safe_load((ROOT / "config/arenas/arena-conquest.yaml").read_text())
+    arena["base"]["termination"] = {"max_ticks": 100 * LONG_MATCH}
+    arena["levels"]["medium"]["max_turns"] = LONG_MATCH
+    space.write("long.yaml", yaml.safe_dump(arena, sort_keys=False))
     players = "builtin/stall,builtin/random"
     space.write_run("long", models=players, opponents="all", packs="long.yaml", levels="medium")
     space.build(target="results/long/_summary.json")

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+from contextlib import closing
 
 import pytest
 from analysis.test_viewer import panel, web_host, write
@@ -17,6 +18,10 @@ from fogbench.errors import InputError
 from fogbench.records.files import write_json
 from fogbench.records.run import RUN_FILE, read_run
 from fogbench.runner import replays
+from fogbench.runner.outside import OutsidePlayer
+from fogbench.runner.outside_cells import updated_run
+from fogbench.runner.outside_results import ResultsUpdater
+from fogbench.tool_call import ToolCall
 from fogbench.web.viewer.catalog import Catalog
 from fogbench.web.viewer.site import write_site
 from workspace import Workspace, lines_of
@@ -90,15 +95,34 @@ def test_a_refused_match_opens_as_far_as_it_went(run):
         catalog.board(FIRST, 4)
 
 
-def test_a_person_is_marked_and_their_game_is_planned_before_it_ends(run):
-    plan = read_run(run)
-    person = replace(plan.models["builtin/random"], kind="human")
-    models = plan.models | {"builtin/random": person}
-    write_json(run / RUN_FILE, replace(plan, models=models, pairings=[]))
-    cut_short(run, SECOND, 2)
-    rows = {row.id: row for row in Catalog(run).listing().rows}
-    assert (rows[SECOND].outside, rows[FIRST].opponent_outside) == ("human", "human")
-    assert not (rows[FIRST].outside or rows[FIRST].mark or rows[SECOND].mark)
+def test_a_person_is_marked_and_gets_no_whole_board_until_the_game_ends(run, monkeypatch):
+    def shown():
+        catalog = Catalog(run)
+        [row] = (row for row in catalog.listing().rows if row.model == "human/ada")
+        own = catalog.details(row.id)
+        other = catalog.details(own.other_seat).row
+        assert (row.outside, other.opponent, other.opponent_outside) == (
+            "human",
+            row.model,
+            "human",
+        )
+        assert not (row.mark or other.mark or other.outside)
+        return own
+
+    monkeypatch.setattr(ResultsUpdater, "start", lambda self: None)
+    with closing(OutsidePlayer(str(run), "ada", "human")) as ada:
+        game = ada.next_game()
+        game.order(ToolCall("", "build", {"item": "e1"}))
+        game.end_turn()
+        begun = shown()
+        assert (begun.row.outcome, begun.boards_of) == ("running", None)
+        assert [each["name"] for each in Catalog(run).turn(begun.row.id, 1).turn.actions] == [
+            "build"
+        ]
+        while not game.env.outcome:
+            game.end_turn()
+    updated_run(run)
+    assert Catalog(run).board(shown().boards_of, TURNS + 1).startswith(b"\x89PNG")
 
 
 def test_another_engine_says_that_it_has_no_whole_board(run):

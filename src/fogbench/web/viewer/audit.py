@@ -3,7 +3,7 @@
 import os
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,12 @@ from fogbench.models.faults import AT_CAP
 from fogbench.records.cell import Cell, Fingerprint
 from fogbench.records.lines import Header
 from fogbench.records.reader import read_header, read_terminal
-from fogbench.records.run import LOGS, RESCUES, RUN_FILE
+from fogbench.records.run import LOGS, RESCUES
 from fogbench.web.viewer.boards import board_png
 from fogbench.web.viewer.events import events_of
 from fogbench.web.viewer.folder import Folder, join
 from fogbench.web.viewer.lines import Lines
-from fogbench.web.viewer.plans import Plan, read_plan
+from fogbench.web.viewer.plans import Plan, plan_in
 from fogbench.web.viewer.rows import Details, Row, Turn, unfinished
 
 STEM = re.compile(
@@ -90,13 +90,9 @@ class AuditCells:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self.plan = cache(self._plan)
+        self.plan = cache(partial(plan_in, folder))
         self._rescues = cache(lambda base: folder.json(join(base, RESCUES), _Rescues))
         self._owns_stats = cache(self._is_only_folder_of_model)
-
-    def _plan(self, base: str) -> Plan | None:
-        found = self._folder.stat(join(base, RUN_FILE))
-        return read_plan(self._folder.root / base, found.st_mtime_ns) if found else None
 
     def _is_only_folder_of_model(self, base: str, model: str) -> bool:
         """OpenRA-Bench's collections of one model write over each other's reports."""
@@ -107,17 +103,8 @@ class AuditCells:
         return self.plan(run_of(cell))
 
     def planned(self, cell: str) -> Cell | None:
-        """The cell of the run's plan that has this name, or an outside player's game."""
-        if not (plan := self._plan_over(cell)):
-            return None
-        name = "/".join(cell.split("/")[-2:])
-        if name in plan.cells:
-            return plan.cells[name]
-        record, found = self._record(cell)
-        header = _header(self._folder.root / record) if found else None
-        if not (header and isinstance(begun := header.cell, Cell) and plan.is_outside_game(begun)):
-            return None
-        return begun if plan.name(begun) == name else None
+        plan = self._plan_over(cell)
+        return plan.cells.get(_within_run(cell)) if plan else None
 
     def _record(self, cell: str) -> tuple[str, os.stat_result | None]:
         name = f"{cell}.jsonl"
@@ -196,7 +183,7 @@ class AuditCells:
                 fingerprint = header.fingerprint
                 if isinstance(header.cell, Cell):
                     row.model, row.opponent = header.cell.model, header.cell.opponent
-            plan.describe(row, planned, fingerprint)
+            plan.describe(row, _within_run(cell), fingerprint)
         return row
 
     def _is_newer(self, name: str, record: os.stat_result) -> bool:
@@ -236,15 +223,17 @@ class AuditCells:
         return level.description if level and not (level.template or level.ladder_version) else ""
 
     def _other_seat(self, cell: str) -> Row | None:
-        plan, planned = self._plan_over(cell), self.planned(cell)
-        if not (plan and planned and planned.seat):
+        if not (plan := self._plan_over(cell)):
             return None
-        return self.row(join(run_of(cell), plan.name(planned.other_seat)))
+        own = self.planned(cell) or plan.dealt.get(_within_run(cell))
+        return self.row(join(run_of(cell), plan.name(own.other_seat))) if own and own.seat else None
 
     def _replayed_for(self, row: Row) -> Row | None:
         """The row whose record gives this one's boards: its own, or a match's first seat's."""
         plan = self._plan_over(row.id)
         if not (plan and plan.run.format_version > 1 and plan.run.engine == "embedded"):
+            return None
+        if not self.planned(row.id):
             return None
         seats = [row, self._other_seat(row.id)] if row.seat else [row]
         if not all(seat and not seat.mark and self._record(seat.id)[1] for seat in seats):
@@ -272,6 +261,10 @@ class AuditCells:
 def run_of(cell: str) -> str:
     """The name of the run's folder that holds this cell."""
     return "/".join(cell.split("/")[:-2])
+
+
+def _within_run(cell: str) -> str:
+    return "/".join(cell.split("/")[-2:])
 
 
 def _waiting_row(name: str, cell: Cell) -> Row:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 QUIET_SECONDS = 300
+FINISHED = ("win", "loss", "draw")
 
 
 class Row(Struct, gc=False):
