@@ -124,6 +124,18 @@ def test_a_killed_server_resumes_its_game_and_its_orders(space):
     assert "The audit passed" in space.fogbench("audit", "results/play")
 
 
+@pytest.mark.slow
+def test_the_handshake_does_not_wait_for_the_engine_to_compile(space):
+    space.env["NUMBA_CACHE_DIR"] = str(space.root / "cold")
+
+    async def shake_hands():
+        with anyio.fail_after(20):
+            async with connected(space) as client:
+                return (await client.list_tools()).tools
+
+    assert "start_game" in {tool.name for tool in anyio.run(shake_hands)}
+
+
 def test_one_list_of_tools_serves_every_game():
     for mode, labels in (("vision", False), ("image", True)):
         schemas = {tool.name: tool.input_schema for tool in tools_for(False, [mode])}

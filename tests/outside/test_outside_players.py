@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -93,6 +94,29 @@ def test_a_game_is_resumed_with_its_orders_and_nothing_is_bought(space, no_proce
         assert ann.next_game().cell.seed != game.cell.seed
     assert counted_games(space) == [game.cell.stem]
     assert [line["opening"] for line in lines_of(space.records()[0])[:2]] == [True, False]
+    assert space.calls == 0
+
+
+def test_a_match_opened_by_a_users_agent_resumes_from_either_seat(space, no_process):
+    source = """
+class Idle:
+    def __init__(self, mission): ...
+    def act(self, obs, info, model): return []
+"""
+    space.write("idle.py", source)
+    space.write_run(models="a,b", opponents="all", packs=DUEL, handoff="idle.py:Idle:2")
+    for _ in range(2):
+        with person() as ann, ThreadPoolExecutor() as browser:
+            game = browser.submit(ann.next_game).result()
+            assert game.order(ToolCall("", "build", {"item": "e1"})) == "ok"
+            game.end_turn()
+        with person() as ann:
+            again = ann.next_game()
+            assert (again.env.turns, again.env.briefing()) == (3, game.env.briefing())
+            wait_out(again)
+    report_command(space.results)
+    own = [cell for cell in read_run(space.results).outside_cells if cell.model == "human/ann"]
+    assert {(c.seat, c.opponent) for c in own} == {(n, "builtin/commander-1") for n in (1, 2)}
     assert space.calls == 0
 
 

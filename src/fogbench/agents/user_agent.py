@@ -112,6 +112,10 @@ class _Clock:
         def time_up(*_: object) -> None:
             raise _TimeUp
 
+        if threading.current_thread() is not threading.main_thread():
+            self.seconds = 0  # no signal reaches it here, as when it opens a game in the browser
+            yield
+            return
         usual = signal.signal(signal.SIGALRM, time_up)
         self._set(self.seconds)
         try:

@@ -1,5 +1,6 @@
 """The server itself, on the official SDK, which keeps stray output off stdout while it runs."""
 
+import os
 import threading
 import time
 from contextlib import closing
@@ -22,14 +23,16 @@ PATIENCE = 20  # seconds that a call waits for the engine; clients commonly give
 
 
 def serve(run: str | None, name: str) -> None:
+    compiling = threading.Thread(target=load_engine, args=["embedded"], daemon=True)
     with closing(OutsidePlayer(run, name, "mcp")) as player:
-        anyio.run(_serve, player)
+        anyio.run(_serve, player, compiling)
+    if compiling.is_alive():  # LLVM aborts if Python shuts down around it
+        os._exit(0)
 
 
-async def _serve(player: OutsidePlayer) -> None:
+async def _serve(player: OutsidePlayer, compiling: threading.Thread) -> None:
     session, one_at_a_time = Session(player), anyio.Lock()
     tools = tools_for(player.run.is_free_play, player.run.fog_modes)
-    compiling = threading.Thread(target=load_engine, args=["embedded"], daemon=True)
 
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
