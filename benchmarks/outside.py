@@ -23,7 +23,7 @@ LIMIT_MS = 100
 
 
 def games() -> list[dict[str, str]]:
-    """The smallest and largest packs, and the smallest and largest arenas against the best rival."""
+    """The smallest and largest of the packs, and of the arenas against the strongest commander."""
     chosen = []
     for folder, more in (("packs", {}), ("arenas", {"opponent": "builtin/commander-3"})):
         packs = map(load_pack, (SHIPPED / "config" / folder).glob("*.yaml"))
