@@ -42,7 +42,7 @@ def test_the_request_holds_only_what_was_set(endpoint):
 
 
 def test_an_exchange_is_what_went_over_the_wire(ask, server):
-    warm_up(tls=False)
+    warm_up([])
     exchange = ask(api_key_env=None, base_url=server.url + "/")
     [request] = server.requests
     assert (exchange.url, request.path) == (

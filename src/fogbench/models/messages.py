@@ -1,7 +1,8 @@
 """What is said to a model and what it answers, in no provider's shape."""
 
-from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from fogbench.tool_call import ToolCall
 
 Json = dict[str, Any]
 T = TypeVar("T")
+How = TypeVarTuple("How")
 
 NO_REPLY = "(no reply)"  # strict servers refuse an assistant message with nothing in it
 
@@ -46,6 +48,23 @@ class Message(Struct, frozen=True, dict=True):
         """Of all but the reasoning and the calls' arguments. It holds only within a process."""
         calls = tuple((call.id, call.name) for call in self.calls)
         return hash((self.role, self.text, self.images, calls))
+
+    @cached_property
+    def _wordings(self) -> dict[object, Any]:
+        return {}
+
+
+def once_a_message(word: Callable[[Message, *How], T]) -> Callable[[Message, *How], T]:
+    """`word`, with each result kept as long as its message is. No caller may change a result."""
+
+    @wraps(word)
+    def kept(message: Message, *how: *How) -> T:
+        wordings: dict[object, T] = message._wordings
+        if (key := (word, how)) not in wordings:
+            wordings[key] = word(message, *how)
+        return wordings[key]
+
+    return kept
 
 
 class Tool(Struct, frozen=True):

@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import msgspec
@@ -50,12 +50,14 @@ class _Retry(Exception):
         self.cause, self.count, self.wait = cause, count, wait
 
 
-def warm_up(tls: bool) -> None:
+def warm_up(endpoints: Collection[Endpoint]) -> None:
     """Do once, before forking, what each cell would otherwise do on its first call."""
     for encoding in ("idna", "utf-8-sig"):
         codecs.lookup(encoding)
+    for endpoint in endpoints:
+        codec_of(endpoint)
     Connection("http://127.0.0.1/v1", {}, 1, chat.STREAM).close()  # imports httpcore; sends nothing
-    if tls:
+    if any(endpoint.base_url.startswith("https") for endpoint in endpoints):
         tls_context()
 
 

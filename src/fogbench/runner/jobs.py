@@ -32,10 +32,10 @@ def warm_up(sample: tuple[Run, Cell] | None, models: list[Endpoint]) -> None:
             load_engine(run.engine)
         if run.engine == "embedded":  # the other might start threads, which no fork survives
             warm_up.rehearse(run, cell)
-    if any(model.base_url for model in models):
+    if hosted := [model for model in models if model.base_url]:
         from fogbench.models import transport
 
-        transport.warm_up(tls=any(model.base_url.startswith("https") for model in models))
+        transport.warm_up(hosted)
 
 
 @contextmanager

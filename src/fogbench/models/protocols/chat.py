@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from fogbench.models.bodies import as_dict, as_list, as_text, first_choice, host_of, read_usage
 from fogbench.models.endpoint import Endpoint
 from fogbench.models.faults import Cause, Quirks
-from fogbench.models.messages import Json, Message, Prompt, Tool
+from fogbench.models.messages import Json, Message, Prompt, Tool, once_a_message
 from fogbench.models.protocols.chat_caching import routing_keys, with_markers
 from fogbench.models.protocols.chat_reasoning import reasoning_of, text_of, with_reasoning
 from fogbench.models.protocols.chat_stream import STREAM
 from fogbench.models.protocols.interface import Completion
-from fogbench.models.protocols.rewording import call_ids, output_limit, parameters
+from fogbench.models.protocols.rewording import Ids, call_ids, output_limit, own_ids, parameters
 from fogbench.models.written_calls import from_json
 
 __all__ = ["STREAM", "adapted", "headers", "path", "read", "request"]
@@ -71,7 +71,8 @@ def _tool(tool: Tool, quirks: Quirks) -> Json:
     return {"type": "function", "function": function}
 
 
-def _message(message: Message, ids: list[str], quirks: Quirks) -> Json:
+@once_a_message
+def _message(message: Message, ids: Ids, quirks: Quirks) -> Json:
     if message.role == "tool":
         return {"role": "tool", "tool_call_id": ids[0], "content": message.text}
     sent: Json = {"role": message.role, "content": message.text}
@@ -87,7 +88,7 @@ def _message(message: Message, ids: list[str], quirks: Quirks) -> Json:
 
 def plain_message(message: Message) -> Json:
     """A user's or an assistant's message, without reasoning."""
-    return _message(replace(message, raw=None), [call.id for call in message.calls], frozenset())
+    return _message(replace(message, raw=None), own_ids(message), frozenset())
 
 
 def _alternating(messages: list[Json]) -> list[Json]:

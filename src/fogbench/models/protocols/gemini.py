@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fogbench.models.bodies import as_dict, as_text, merged, read_usage, total
 from fogbench.models.endpoint import Endpoint, Usage
 from fogbench.models.faults import Cause, Quirks
-from fogbench.models.messages import NO_REPLY, Json, Message, Prompt, Tool
+from fogbench.models.messages import NO_REPLY, Json, Message, Prompt, Tool, once_a_message
 from fogbench.models.protocols.gemini_stream import STREAM, block_reason, candidate, parts_of
 from fogbench.models.protocols.interface import Completion
 from fogbench.models.protocols.rewording import output_limit, parameters
@@ -111,6 +111,7 @@ def _text(text: str) -> list[Json]:
     return [{"text": text}] if text.strip() else []
 
 
+@once_a_message
 def _input(message: Message) -> list[Json]:
     images = ({"mimeType": image.media_type, "data": image.data} for image in message.images)
     return _text(message.text) + [{"inlineData": image} for image in images]
@@ -121,6 +122,7 @@ def _result(call: Json, output: str) -> Json:
     return {"functionResponse": _without_nulls(named) | {"response": {"output": output}}}
 
 
+@once_a_message
 def _reply(message: Message, quirks: Quirks) -> list[Json]:
     """The parts as they came if their calls were run as written, else what was made of them."""
     came = [part for part in parts_of(message.raw or {}) if part not in ({}, {"text": ""})]

@@ -6,7 +6,7 @@ from fogbench.models.bodies import as_dict, as_list, as_text, host_of, merged, r
 from fogbench.models.endings import Ending, ending_of
 from fogbench.models.endpoint import Endpoint, Usage
 from fogbench.models.faults import Cause, Quirks
-from fogbench.models.messages import NO_REPLY, Json, Message, Prompt
+from fogbench.models.messages import NO_REPLY, Json, Message, Prompt, once_a_message
 from fogbench.models.protocols import chat
 from fogbench.models.protocols.interface import Completion
 from fogbench.models.protocols.messages_stream import STREAM
@@ -72,7 +72,7 @@ def _conversation(prompt: Prompt, quirks: Quirks) -> tuple[list[Json], list[Json
         if place in prompt.outdated or Cause.NO_REASONING_BACK in quirks:
             blocks = [block for block in blocks if not _is_thinking(block)]
         if blocks and place in prompt.cache_points and Cause.NO_CACHE_HINTS not in quirks:
-            blocks[-1] = blocks[-1] | {"cache_control": {"type": "ephemeral"}}
+            blocks = [*blocks[:-1], blocks[-1] | {"cache_control": {"type": "ephemeral"}}]
         if role != turns[-1]["role"]:
             turns.append({"role": role, "content": []})
         (system if place < start else turns[-1]["content"]).extend(blocks)
@@ -89,6 +89,7 @@ def _text(text: str) -> list[Json]:
     return [{"type": "text", "text": text}] if text.strip() else []
 
 
+@once_a_message
 def _input(message: Message) -> list[Json]:
     if message.role == "tool":
         result = {"type": "tool_result", "tool_use_id": message.calls[0].id}
@@ -100,6 +101,7 @@ def _input(message: Message) -> list[Json]:
     return _text(message.text) + [{"type": "image", "source": source} for source in sources]
 
 
+@once_a_message
 def _reply(message: Message) -> list[Json]:
     """The blocks as they came if their calls were run as written, else what was made of them."""
     raw = message.raw or {}

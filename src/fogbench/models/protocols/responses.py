@@ -8,11 +8,11 @@ import msgspec
 from fogbench.models.bodies import as_dict, as_list, as_text, host_of, merged, read_usage
 from fogbench.models.endpoint import Endpoint
 from fogbench.models.faults import Cause, Quirks
-from fogbench.models.messages import NO_REPLY, Json, Message, Prompt, Tool
+from fogbench.models.messages import NO_REPLY, Json, Message, Prompt, Tool, once_a_message
 from fogbench.models.protocols.chat import headers
 from fogbench.models.protocols.interface import Completion
 from fogbench.models.protocols.responses_stream import STREAM
-from fogbench.models.protocols.rewording import call_ids, output_limit, parameters
+from fogbench.models.protocols.rewording import Ids, call_ids, output_limit, parameters
 from fogbench.models.replies import origins
 from fogbench.models.written_calls import Draft
 from fogbench.tool_call import ToolCall
@@ -75,7 +75,8 @@ def _tool(tool: Tool, quirks: Quirks) -> Json:
     return named | {"parameters": parameters(tool, quirks), "strict": False}
 
 
-def _input(message: Message, ids: list[str], marked: bool) -> Json:
+@once_a_message
+def _input(message: Message, ids: Ids, marked: bool) -> Json:
     parts: list[Json] = [{"type": "input_text", "text": message.text}]
     parts += [
         {"type": "input_image", "image_url": each.url, "detail": "auto"} for each in message.images
@@ -88,7 +89,8 @@ def _input(message: Message, ids: list[str], marked: bool) -> Json:
     return {"role": message.role, "content": parts}
 
 
-def _as_it_came(message: Message, ids: list[str]) -> list[Json]:
+@once_a_message
+def _as_it_came(message: Message, ids: Ids) -> list[Json]:
     """A reply's own items, less its broken calls; or none, if the server would refuse the rest.
 
     It takes reasoning only with the item that followed it, and that item only with its reasoning.
@@ -121,7 +123,8 @@ def _mended(item: Json, call: ToolCall, id_: str) -> Json:
     return item | _call(call, id_) | ({"arguments": item["arguments"]} if is_sound else {})
 
 
-def _rewritten(message: Message, ids: list[str]) -> list[Json]:
+@once_a_message
+def _rewritten(message: Message, ids: Ids) -> list[Json]:
     """A reply as it was understood, in items that have no id and so need no reasoning."""
     said = {"type": "message", "role": "assistant", "content": message.text or NO_REPLY}
     calls = list(map(_call, message.calls, ids))

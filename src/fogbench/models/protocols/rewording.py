@@ -5,7 +5,9 @@ import re
 
 from fogbench.models.endpoint import Endpoint
 from fogbench.models.faults import Cause, Quirks
-from fogbench.models.messages import Json, Message, Tool
+from fogbench.models.messages import Json, Message, Tool, once_a_message
+
+Ids = tuple[str, ...]  # of one message's calls
 
 MODEST_OUTPUT_LIMIT = 8192  # a limit up to this is never left out
 
@@ -25,9 +27,16 @@ def parameters(tool: Tool, quirks: Quirks) -> Json | None:
     return None if refused else tool.parameters
 
 
-def call_ids(messages: list[Message], quirks: Quirks) -> list[list[str]]:
+@once_a_message
+def own_ids(message: Message) -> Ids:
+    return tuple(call.id for call in message.calls)
+
+
+def call_ids(messages: list[Message], quirks: Quirks) -> list[Ids]:
     """The ids under which each message's calls are sent: their own, unless those are refused."""
     short, unique = Cause.NEEDS_SHORT_IDS in quirks, Cause.NEEDS_UNIQUE_IDS in quirks
+    if not (short or unique):
+        return list(map(own_ids, messages))
     latest: dict[str, str] = {}
     taken: set[str] = set()
     ids = []
@@ -38,5 +47,5 @@ def call_ids(messages: list[Message], quirks: Quirks) -> list[list[str]]:
                 id_ = hashlib.sha256(f"{id_} {len(taken)}".encode()).hexdigest()[:9]
             latest[call.id] = id_
             taken.add(id_)
-        ids.append([latest.get(call.id, call.id) for call in message.calls])
+        ids.append(tuple([latest.get(call.id, call.id) for call in message.calls]))
     return ids
