@@ -162,6 +162,20 @@ def view(run_dir: Path, port: int | None) -> None:
         serve(folder, port)
 
 
+@main.command("play")
+@click.argument("target", metavar="[PACK | RUN]", required=False)
+@click.option("--name", help="Who plays, as results show it. A run needs one.")
+@click.option("--port", type=click.IntRange(0, 65535), help="On 127.0.0.1; any free one if 0.")
+@click.option("--no-browser", is_flag=True, help="Only print the URL.")
+def play_in_browser(
+    target: str | None, name: str | None, port: int | None, no_browser: bool
+) -> None:
+    """Play in a browser: a pack of your choice, or a run's games one after another."""
+    from fogbench.cli.play import play
+
+    play(target, name, port, open_browser=not no_browser)
+
+
 @main.command()
 @click.argument("run_dir", type=_TypedPath())
 @click.option("--out", type=_TypedPath(file_okay=False), default="site", show_default=True)

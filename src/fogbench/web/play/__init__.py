@@ -1,0 +1,1 @@
+"""`fogbench play`: a person plays in a browser."""
