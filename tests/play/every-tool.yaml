@@ -15,7 +15,7 @@ base:
     repair, power_down, set_primary, set_stance, build, cancel_production, place_building,
     fire_superweapon,
   ]
-  ore_patches: [{x: 8, y: 22, radius: 2, amount: 2000}]
+  ore_patches: [{x: 8, y: 20, radius: 2, amount: 2000}]
   actors:
     - {type: fact, position: [3, 3]}
     - {type: tent, position: [8, 3]}
@@ -25,7 +25,7 @@ base:
     - {type: mcv, position: [7, 12]}
     - {type: harv, position: [10, 12]}
     - {type: e6, position: [4, 16]}
-    - {type: spy, position: [7, 16]}
+    - {type: spy, position: [7, 16], stance: 0}
     - {type: tanya, position: [10, 16], stance: 0}
     - {type: powr, owner: enemy, position: [22, 7]}
     - {type: e1, owner: enemy, position: [22, 13], stance: 0}

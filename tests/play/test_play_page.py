@@ -103,9 +103,8 @@ def audit(folder):
 
 
 def test_a_pack_is_won_by_clicks_and_is_then_in_the_run(person, page):
-    person.space.write_run(models="builtin/stall", packs="coordination-three-posts")
-    person.sit_down("t", "--name", "ada")
-    expect(page.locator("#dealt")).to_have_text("0 of 1 played")
+    person.sit_down("--name", "ada")
+    person.click("#first-pick button")
     mission = page.inner_text("#mission")
     posts = sorted((int(x), int(y)) for x, y in re.findall(r"at \((\d+), (\d+)\)", mission))
 
@@ -127,13 +126,12 @@ def test_a_pack_is_won_by_clicks_and_is_then_in_the_run(person, page):
 
     person.wait_until("#outcome")
     expect(page.locator("#outcome")).to_contain_text(re.compile("You won.*post A"))
-    person.click("#outcome button")
-    expect(page.locator("#thanks")).to_contain_text("human/ada, who played 1")
     person.leave()
-    [record] = person.space.results.glob("human_ada/*.jsonl")
+    run = person.space.root / "results/play"
+    [record] = run.glob("human_ada/coordination-three-posts*.jsonl")
     assert lines_of(record)[-1]["terminal"]["outcome"] == "win"
-    assert "human/ada" in (person.space.results / "tables/cells.csv").read_text()
-    audit(person.space.results)
+    assert "human/ada" in (run / "tables/cells.csv").read_text()
+    audit(run)
 
 
 @pytest.mark.slow
@@ -174,9 +172,12 @@ def test_a_match_with_building_outlives_a_kill(person, page):
 
 
 @pytest.mark.slow
-def test_image_mode_is_played_on_the_models_own_minimap(person, page):
-    person.space.write_run(models="builtin/stall", packs="packs/every-tool.yaml", fog_modes="image")
+def test_a_run_is_dealt_in_image_mode_on_the_models_own_minimap(person, page):
+    settings = {"packs": "packs/every-tool.yaml", "fog_modes": "image", "seeds": "1,2"}
+    person.space.write_run(models="builtin/stall", **settings)
+    person.space.build()
     person.sit_down("t", "--name", "ada")
+    expect(page.locator("#dealt")).to_have_text("0 of 2 played")
     expect(page.locator("#pieces *, #places *")).to_have_count(0)
     colour = """([x, y]) => {
       const box = picture.getBoundingClientRect(), scale = picture.width / box.width;
@@ -194,7 +195,12 @@ def test_image_mode_is_played_on_the_models_own_minimap(person, page):
     person.click("#end-turn", "tank-1", (35, 24))
     person.wait_until("#outcome")
     expect(page.locator("#outcome")).to_contain_text("You won")
+    person.click("#outcome button")
+    expect(page.locator("#dealt")).to_have_text("1 of 2 played")
+    person.click("surrender", "#end-turn", "#outcome button")
+    expect(page.locator("#thanks")).to_contain_text("human/ada, who played 2")
     person.leave()
+    assert (person.space.results / "tables/cells.csv").read_text().count("human/ada") == 2
     audit(person.space.results)
 
 
@@ -211,7 +217,7 @@ def test_every_tool_is_given_by_clicks_and_markup_stays_text(person, page):
     tank, apc, tent, plant, rifle = (20, 10), (4, 12), (8, 3), (22, 8), (22, 13)
     person.click(tank, (18, 18), rifle, "attack_move", (18, 19), "guard", apc, "stop", "patrol")
     person.click("set_stance", ".choice:text('Hunt')", apc, "unload", (7, 12), "deploy")
-    person.click((10, 12), (8, 22), (4, 16), plant, "enter_transport", apc, (7, 16), plant)
+    person.click((10, 12), (8, 20), (4, 16), plant, "enter_transport", apc, (7, 16), plant)
     person.click((10, 16), plant, tent, (9, 9), "repair", "power_down", "set_primary", "sell")
     person.click("place powr", (16, 3), "cancel powr", "Infantry", "e1", "surrender")
     person.click("fire_superweapon", ".choice:text('pdox')", (30, 20), tank)
@@ -240,12 +246,12 @@ def test_every_tool_is_given_by_clicks_and_markup_stays_text(person, page):
 
 
 @pytest.mark.slow
-def test_a_pack_by_name_the_first_pick_and_mistakes(person, page):
+def test_a_pack_by_name_and_mistakes(person, page):
     person.space.write_run(models="builtin/stall")
     assert "--name" in person.space.fogbench("play", "t", "--no-browser", fails=True)
     slip = person.space.fogbench("play", "combat-standof", "--no-browser", fails=True)
     assert "did you mean 'combat-standoff'" in slip
     person.sit_down("Combat-Standoff")
     expect(page.locator("#pack")).to_have_text("Standoff")
-    person.click("#to-packs", "#first-pick :text('Play ')")
-    expect(page.locator("#pack")).to_have_text("Three posts")
+    person.click("#to-packs", "ladder-tour:rung2")
+    expect(page.locator("#pack")).to_have_text("Tour")

@@ -2,7 +2,7 @@
 
 import { known } from "./connection.js";
 import { typeWord } from "./controls.js";
-import { clicked, dragged, hand, wanted } from "./orders.js";
+import { clicked, dragged, hand, selection, wanted } from "./orders.js";
 import { $, fill } from "./page.js";
 
 const DRAG_PX = 5;
@@ -48,7 +48,7 @@ export function drawBoard() {
   Object.assign($("sheet").style, { width: `${Math.floor(width / px)}px`, height: `${Math.floor(height / px)}px` });
   Object.assign($("picture"), { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
   $("sheet").dataset.mode = mode;
-  $("sheet").dataset.wants = wanted()?.name ?? (hand.selected.size ? "order" : "");
+  $("sheet").dataset.wants = wanted()?.name ?? (selection().length ? "order" : "");
   $("board").setAttribute("viewBox", [-frame.left / frame.scale, -frame.top / frame.scale, width, height].join(" "));
   $("zoom-out").disabled = zoom === 1;
   $("zoom-in").disabled = 1 / px >= LARGEST_CELL_PX;
