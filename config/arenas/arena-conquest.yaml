@@ -19,17 +19,17 @@ base_map:
   rock_size: 6
   clearings:
     - {x: 2, y: 2, w: $(x + 10), h: $(y + 11)}
-    - {x: $(field_x - 4), y: $(field_y - 4), w: 9, h: 9}
+    - {x: $(field_x - 5), y: $(field_y - 5), w: 11, h: 11}
 ore_patches:
-  - {x: $(x - 3), y: $(y + 6), amount: 580, radius: 4}
-  - {x: $(field_x), y: $(field_y), amount: 580, radius: 4}
+  - {x: $(x - 3), y: $(y + 6), amount: 348, radius: 3}
 base:
   mirror: true
-  agent: {faction: allies, cash: 6000}
+  agent: {faction: allies, cash: 9000}
   build_speed_multiplier: 4
   tools: [move_units, attack_unit, set_stance, stop, build, cancel_production, place_building,
           harvest, set_rally_point, repair, sell, deploy]
   actors:
+    - {type: mine, owner: neutral, position: [$(field_x), $(field_y)]}
     - {type: mcv, position: [$(x), $(y)]}
     - {type: jeep, position: [$(x + 4), $(y + 2)], stance: 2}
     - {type: e1, position: [$(x - 1), $(y + 4)], count: 3, stance: 2}

@@ -7,8 +7,8 @@ meta:
 draw:
   ground: {from: 0, to: 999999}
   y: {from: 9, to: 14}
-  field_x: {from: 18, to: 23}
-  field_y: {from: 25, to: 29}
+  field_x: {from: 15, to: 20}
+  field_y: {from: 25, to: 28}
 base_map:
   generator: rocky-arena
   width: 52
@@ -17,23 +17,23 @@ base_map:
   rocks: 7
   clearings:
     - {x: 2, y: 2, w: 14, h: $(y + 11)}
-    - {x: $(field_x - 4), y: $(field_y - 4), w: 9, h: 9}
+    - {x: $(field_x - 5), y: $(field_y - 5), w: 11, h: 11}
 ore_patches:
-  - {x: 8, y: $(y + 9), amount: 130, radius: 2}
-  - {x: $(field_x), y: $(field_y), amount: 580, radius: 4}
+  - {x: 5, y: $(y + 3), amount: 156, radius: 2}
 base:
   mirror: true
-  agent: {faction: allies, cash: 3000}
+  agent: {faction: allies, cash: 4000}
   build_speed_multiplier: 3
   tools: [move_units, attack_unit, set_stance, stop, build, cancel_production, place_building,
           harvest, set_rally_point, repair, sell]
   actors:
+    - {type: mine, owner: neutral, position: [$(field_x), $(field_y)]}
     - {type: fact, position: [3, $(y - 5)]}
-    - {type: powr, position: [3, $(y + 1)]}
-    - {type: proc, position: [7, $(y + 2)]}
+    - {type: powr, position: [12, $(y - 6)]}
+    - {type: proc, position: [8, $(y + 5)]}
     - {type: tent, position: [12, $(y + 1)]}
     - {type: weap, position: [8, $(y - 4)]}
-    - {type: harv, position: [10, $(y + 7)]}
+    - {type: harv, position: [8, $(y + 3)]}
     - {type: jeep, position: [14, $(y - 1)], stance: 2}
     - {type: e1, position: [12, $(y - 1)], count: 3, stance: 2}
 levels:

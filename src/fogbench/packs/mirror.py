@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from fogbench.engine.layout import spread
-from fogbench.engine.scenario import BLOCKED, OrePatch, Position, Terrain
+from fogbench.engine.scenario import BLOCKED, OrePatch, Position, Scenario, Terrain
 from fogbench.engine.unit_types import unit_type
 from fogbench.packs.placement import Squad
 from fogbench.userfiles.validation import Fault
@@ -40,6 +40,20 @@ def mirrored_squads(squads: Sequence[Squad], terrain: Terrain) -> tuple[Squad, .
     size = terrain.width, terrain.height
     twins = (replace(s, position=opposite(s.position, *size, s.types[0])) for s in singles)
     return *singles, *map(other_side, twins)
+
+
+def is_symmetric(scenario: Scenario) -> bool:
+    """Whether half a turn changes nothing of a game's start but who owns what."""
+    size = scenario.terrain.width, scenario.terrain.height
+    actors = {(a.type, a.owner, (a.x, a.y), a.stance, a.health) for a in scenario.actors}
+    ore = {((patch.x, patch.y), patch.amount, patch.radius) for patch in scenario.ore_patches}
+    return (
+        scenario.terrain.cells == scenario.terrain.cells[::-1]
+        and scenario.agent == scenario.enemy
+        and actors == {(t, _OTHER[o], opposite(at, *size, t), s, h) for t, o, at, s, h in actors}
+        and ore == {(opposite(at, *size), amount, radius) for at, amount, radius in ore}
+        and all(opposite(at, *size) in scenario.mines for at in scenario.mines)
+    )
 
 
 def _one_by_one(squads: Sequence[Squad], terrain: Terrain) -> Iterator[Squad]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from fogbench.agents.baselines.playout import level_for, play_out, wins_idle
+from fogbench.agents.baselines.playout import level_for, play_match, play_out, wins_idle
 from fogbench.agents.baselines.replay import Recording
 from fogbench.engine.scenario import TICKS_PER_FRAME, TICKS_PER_TURN
 from fogbench.env.modes import FOG_MODES
@@ -13,6 +13,8 @@ from fogbench.errors import FogbenchError
 from fogbench.packs.conditions import deadline
 from fogbench.packs.level import RUNGS, Level, Skipped
 from fogbench.packs.loader import Pack
+from fogbench.packs.mirror import is_symmetric
+from fogbench.packs.versus import match_scenario
 from fogbench.records.run import Game
 from fogbench.runner.idle_wins import as_skipped
 
@@ -35,7 +37,7 @@ Draws = dict[int, Level]  # a level as each seed draws it
 
 class CheckResult(Struct, frozen=True):
     level: str
-    check: str  # a built-in player, `replay`, `loading`, `deadline` or `layouts`
+    check: str  # a built-in player, `replay`, `loading`, `deadline`, `layouts` or `symmetry`
     verdict: Verdict
     detail: str
 
@@ -69,7 +71,8 @@ def check_pack(pack: Pack, seeds: Sequence[int]) -> Report:
     most = _RARELY if pack.generated else _MOSTLY
     winnable = {f.level for f in findings if (f.check, f.verdict) == ("reference", "passed")}
     replayed = {name: draws for name, draws in drawn.items() if name in winnable}
-    findings.append(CheckResult("all levels", "replay", *_check_replay(replayed, most)))
+    if not (pack.levels and all(level.is_match for level in pack.levels.values())):
+        findings.append(CheckResult("all levels", "replay", *_check_replay(replayed, most)))
     return Report(pack.id, list(seeds), findings, pack.warnings, [*as_skipped(_idle_wins(drawn))])
 
 
@@ -97,11 +100,38 @@ def _idle_wins(levels: dict[str, Draws]) -> Iterator[Game]:
 
 
 def _check_level(level: Level, draws: Draws) -> Iterator[CheckResult]:
+    if level.is_match or (level.has_two_seats and not (level.bot or level.reference)):
+        yield CheckResult(level.name, "symmetry", *_check_symmetry(draws))
+        yield CheckResult(level.name, "commander-1", *_check_stall_is_beaten(draws))
+    if not level.is_match:
+        yield from _check_alone(level, draws)
+    yield CheckResult(level.name, "layouts", *_check_layouts(draws))
+
+
+def _check_symmetry(draws: Draws) -> tuple[Verdict, str]:
+    starts = {seed: match_scenario(drawn, seed) for seed, drawn in draws.items()}
+    if uneven := [str(seed) for seed, start in starts.items() if not is_symmetric(start)]:
+        return "unchecked", f"the sides differ on seed {', '.join(uneven)}, so one may be favoured"
+    return "passed", "each side is the other turned half round"
+
+
+def _check_stall_is_beaten(draws: Draws) -> tuple[Verdict, str]:
+    """From both seats, which shows that the centre can be reached in time."""
+    outcomes = {
+        f"seat {seat + 1} on seed {seed}": play_match(names, drawn, seed).seats[seat].outcome
+        for seed, drawn in draws.items()
+        for seat, names in enumerate([("commander-1", "stall"), ("stall", "commander-1")])
+    }
+    if missed := [game for game, outcome in outcomes.items() if outcome != "win"]:
+        return "failed", f"did not beat stall from {', '.join(missed)}"
+    return "passed", f"beat stall in all {len(outcomes)} games"
+
+
+def _check_alone(level: Level, draws: Draws) -> Iterator[CheckResult]:
     for name in _FAIR_OUTCOMES:
         if level.name in ("medium", "hard") or name not in _MAY_WIN_EASY:
             yield CheckResult(level.name, name, *_check_player(name, level, draws))
     yield CheckResult(level.name, "deadline", *_check_deadline(level))
-    yield CheckResult(level.name, "layouts", *_check_layouts(draws))
 
 
 def _check_player(name: str, level: Level, draws: Draws) -> tuple[Verdict, str]:

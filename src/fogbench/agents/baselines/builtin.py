@@ -1,14 +1,16 @@
 """The built-in players, by name."""
 
 from collections.abc import Callable
+from functools import partial
 
-from fogbench.agents.baselines.commander.knowledge import rules_of
 from fogbench.agents.baselines.commander.player import Commander
 from fogbench.agents.baselines.commander.skills import SKILLS
 from fogbench.agents.baselines.generic import GenericPlayer
+from fogbench.agents.baselines.half_turn import Decide, FromNearHalf
 from fogbench.agents.baselines.random_player import RandomPlayer
 from fogbench.agents.baselines.rush import rush_script
 from fogbench.agents.baselines.scripted import ScriptedPlayer
+from fogbench.agents.baselines.seated import centre_holder, rusher
 from fogbench.engine.commands import Command
 from fogbench.env.view import View
 from fogbench.errors import InputError, unknown
@@ -27,7 +29,7 @@ def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Playe
 
     The seed and the repeat only vary the choices of `random` and the commanders.
     """
-    decide: Callable[[View], list[Command]]
+    decide: Decide
     match name:
         case "reference" if level.ladder_version:
             decide = solver_for(level)
@@ -35,6 +37,13 @@ def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Playe
             decide = ScriptedPlayer(_reference(level), level)
         case "stall":
             decide = ScriptedPlayer([], level)
+        case "rush" if level.is_match:
+            decide = FromNearHalf(rusher, level)
+        case "generic" if level.is_match:
+            decide = FromNearHalf(centre_holder, level)
+        case "random" if level.is_match:
+            style = _style(level, seed, repeat)
+            decide = FromNearHalf(lambda shown, _: RandomPlayer(shown, style), level)
         case "rush":
             decide = ScriptedPlayer([rush_script(level)], level)
         case "generic":
@@ -42,7 +51,8 @@ def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Playe
         case "random":
             decide = RandomPlayer(level, f"{level.pack_id}:{level.name}/{seed}/{repeat}")
         case _ if name in SKILLS:
-            decide = Commander(SKILLS[name], rules_of(level), _style(level, seed, repeat))
+            commander = partial(Commander, SKILLS[name], _style(level, seed, repeat))
+            decide = FromNearHalf(commander, level)
         case _:
             raise unknown("built-in player", name, PLAYERS)
     return lambda view: tool_calls(decide(view), view)

@@ -9,10 +9,10 @@ from fogbench.engine.scenario import WATER, Position
 from fogbench.engine.unit_types import PRODUCERS, UnitType
 
 
-def site_for(kind: UnitType, near: Actor, memory: Memory) -> Position | None:
+def site_for(kind: UnitType, near: Actor, memory: Memory, on_ore: bool = False) -> Position | None:
     """The closest place that fits."""
     shipyard = kind.name in PRODUCERS["Ship"]
-    sites = _shore_sites(kind, memory) if shipyard else _land_sites(kind, near, memory)
+    sites = _shore_sites(kind, memory) if shipyard else _land_sites(kind, near, memory, on_ore)
     return min(sites, key=lambda c: (c[0] - near.x) ** 2 + (c[1] - near.y) ** 2, default=None)
 
 
@@ -26,10 +26,10 @@ def _shore_sites(kind: UnitType, memory: Memory) -> list[Position]:
     ]
 
 
-def _land_sites(kind: UnitType, near: Actor, memory: Memory) -> list[Position]:
+def _land_sites(kind: UnitType, near: Actor, memory: Memory, on_ore: bool) -> list[Position]:
     """Places with nothing known to touch them: seen ones first, unless `near` is unseen."""
     view, ground = memory.view, memory.ground()
-    free = (ground | (view.fog == UNSEEN)) & ~view.ore
+    free = (ground | (view.fog == UNSEEN)) & (on_ore | ~view.ore)
     for unit in view.units + view.enemies:
         free[unit.y, unit.x] = False
     left, top, width, height = memory.bounds

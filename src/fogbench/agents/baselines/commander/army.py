@@ -3,10 +3,11 @@
 from random import Random
 
 from fogbench.agents.baselines.commander.knowledge import Knowledge, middle_of, spot
-from fogbench.agents.baselines.commander.lookahead import best_orders
 from fogbench.agents.baselines.commander.matchups import armed, pace, worth
+from fogbench.agents.baselines.commander.scouting import place_to_scout
 from fogbench.agents.baselines.commander.skills import Skills
 from fogbench.agents.baselines.commander.tactics import (
+    any_targets,
     attacks,
     best_targets,
     move,
@@ -15,119 +16,135 @@ from fogbench.agents.baselines.commander.tactics import (
 )
 from fogbench.agents.baselines.memory import cells_apart
 from fogbench.engine.commands import Command
-from fogbench.engine.game import Actor
+from fogbench.engine.game import UNSEEN, Actor
 from fogbench.engine.unit_types import unit_type
 from fogbench.packs.placement import pick
-from fogbench.packs.solution import Query
 
 FIGHT_WITHIN = 12  # cells from a foe, at which a unit joins a fight
-ARRIVED = 3  # cells from its goal
-ENOUGH_ORE = 30  # known cells, below which a scout looks for more
+CHARGE_WITHIN = 5  # cells out of range, at which a unit in the ranks may leave them
 ASSAULT_WORTH = 9000  # of an army that leaves the centre to attack the other base
-
-_UNEXPLORED = Query(find="unexplored", take=1)
+ASSAULT_TURNS = 12  # which must be left, to get there and back
+CLOSING_TURNS = 3  # the last ones, in which all stand in the centre
+STAND, HUNT = 2, 3  # stances
 
 
 class Army:
     def __init__(self, skills: Skills, known: Knowledge, random: Random) -> None:
-        self._skills, self._known = skills, known
-        shifts = (-1, 0, 1)
-        self._post = spot(
-            known.centre.x + pick(random, shifts), known.centre.y + pick(random, shifts)
-        )
-        self._haste = 0.8 + 0.3 * random.random()
+        self._skills, self._known, self._random = skills, known, random
+        across, down = pick(random, (-1, 0, 1)), pick(random, (-1, 0, 1))
+        self._post = spot(known.centre.x + across, known.centre.y + down)
+        self._haste = (0.6 if skills.keeps_ranks else 1.0) + 0.3 * random.random()
         self._scouted: Actor | None = None  # where the scout was last sent
+        self._stances: dict[str, int] = {}
 
     def orders(self) -> list[Command]:
         known, view = self._known, self._known.view
-        units = [unit for unit in armed(view.units) if unit_type(unit.type).kind != "Ship"]
-        if not units:
+        army = [unit for unit in armed(view.units) if unit_type(unit.type).kind != "Ship"]
+        if not army:
             return []
-        scout, orders = self._scout(units)
-        units = [unit for unit in units if unit is not scout]
-        late = [unit for unit in units if self._must_make_for_centre(unit)]
-        units = [unit for unit in units if unit not in late]
+        scout, orders = self._scout(army)
+        late = [unit for unit in army if unit is not scout and self._is_late(unit)]
         orders += move(late, known.centre, known.bounds)
-        foes = [f for f in view.enemies + view.enemy_buildings if _any_within(f, units)]
-        fighters = [unit for unit in units if _any_within(unit, foes)]
-        if fighters:
-            orders += self._fight(fighters, foes)
+        units = [unit for unit in army if unit is not scout and unit not in late]
+        foes = [foe for foe in view.enemies + view.enemy_buildings if _any_near(foe, units)]
+        fighters = self._fighters(units, foes)
+        orders += self._fight(fighters, foes)
         if rest := [unit for unit in units if unit not in fighters]:
-            if fighters:
-                orders += move(rest, middle_of(fighters), known.bounds)
-            else:
-                orders += self._march(rest, self._goal(rest))
-        return orders
+            orders += self._march(rest, units, middle_of(foes) if fighters else self._goal(units))
+        # On stance 2, a unit whose target steps out of range stands idle for the rest of the turn.
+        hunts = self._skills.pursues and armed(foes) and known.turns_left > CLOSING_TURNS
+        hunters = fighters if hunts else []
+        others = [unit for unit in army if unit not in hunters]
+        return [*self._set_stance(hunters, HUNT), *self._set_stance(others, STAND), *orders]
 
     def _scout(self, units: list[Actor]) -> tuple[Actor | None, list[Command]]:
-        """The fastest unit explores outward from home while harvesters are short of known ore."""
+        """The fastest unit explores, for as long as it is worth finding more ore."""
         known, view = self._known, self._known.view
-        gathers = view.harvesters and known.turns_left > known.rules.last_turn / 3
-        if not gathers or view.ore.sum() >= ENOUGH_ORE * self._skills.harvesters**0.5:
+        gathers = view.harvesters or any(building.type == "fact" for building in view.buildings)
+        has_time = known.turns_left > known.rules.last_turn / 2
+        if not (gathers and has_time) or view.ore.sum() >= self._skills.ore_sought:
             return None, []
-        scout = max(units, key=lambda unit: pace(unit.type))
-        if self._scouted and scout.activity == "idle":
-            known.out_of_reach.add((self._scouted.x, self._scouted.y))
-        if not (found := known.find(_UNEXPLORED, (), [known.home, scout])):
-            return None, []
-        self._scouted = found[0]
-        return scout, move([scout], toward(scout, found[0], 99), known.bounds)
+        scout, last = max(units, key=lambda unit: pace(unit.type)), self._scouted
+        if last and view.fog[last.y, last.x] == UNSEEN and scout.activity == "idle":
+            known.out_of_reach.add((last.x, last.y))
+        self._scouted = place_to_scout(scout, known)
+        return (scout, move([scout], self._scouted, known.bounds)) if self._scouted else (None, [])
 
-    def _must_make_for_centre(self, unit: Actor) -> bool:
+    def _is_late(self, unit: Actor) -> bool:
+        """Whether it must make for the centre now, to be there at the end."""
         known = self._known
-        if known.rules.centre.holds(unit.x, unit.y):
-            return False
-        away = cells_apart(unit, known.centre)
-        if self._skills.looks_ahead and away <= 8 and known.view.enemies:
-            return False
-        return away >= 0.75 * pace(unit.type) * (known.turns_left - 1)
+        reach = 0.75 * pace(unit.type) * (known.turns_left - 1)
+        is_there = known.rules.centre.holds(unit.x, unit.y)
+        return not is_there and cells_apart(unit, known.centre) >= reach
+
+    def _fighters(self, units: list[Actor], foes: list[Actor]) -> list[Actor]:
+        near = [unit for unit in units if _any_near(unit, foes)]
+        if not self._skills.keeps_ranks:
+            return near
+        ready = [
+            u for u in near if _any_near(u, foes, unit_type(u.type).auto_range + CHARGE_WITHIN)
+        ]
+        return near if 2 * len(ready) >= len(near) else ready
 
     def _fight(self, units: list[Actor], foes: list[Actor]) -> list[Command]:
         known = self._known
+        if not units:
+            return []
+        if known.turns_left == 1:  # a chase would lead out of the centre
+            return [Command("stop", tuple(unit.id for unit in units))]
         if "attack_unit" not in known.rules.tools:
             return move(units, middle_of(foes), known.bounds)
-        if self._skills.looks_ahead and armed(foes):
-            return best_orders(units, foes, known)
-        if known.turns_left == 1:  # a chase would lead out of the centre
-            return []
-        if self._skills.picks_targets:
-            return attacks(best_targets(units, foes))
-        return attacks(nearest_targets(units, armed(foes) or foes))
+        match self._skills.aim:
+            case "best":
+                return attacks(best_targets(units, foes))
+            case "nearest":
+                return attacks(nearest_targets(units, armed(foes) or foes))
+            case "any":
+                return attacks(any_targets(units, armed(foes) or foes, self._random))
 
     def _goal(self, units: list[Actor]) -> Actor:
         """Raiders at home, else the other base if the army is strong, else the centre."""
         known, view = self._known, self._known.view
-        if known.turns_left <= 4:
-            return self._post
-        raiders = [foe for foe in armed(view.enemies) if _any_within(foe, view.buildings)]
+        if known.turns_left <= CLOSING_TURNS + 1:
+            return known.centre
+        raiders = [foe for foe in armed(view.enemies) if _any_near(foe, view.buildings)]
         if worth(raiders) > 0.15 * worth(units):
             return middle_of(raiders)
-        if view.buildings and worth(units) >= ASSAULT_WORTH and known.turns_left > 12:
-            across = spot(2 * known.centre.x - known.home.x, 2 * known.centre.y - known.home.y)
-            army = middle_of(units)
-            return min(known.enemy_buildings, key=lambda b: cells_apart(army, b), default=across)
+        if view.buildings and worth(units) >= ASSAULT_WORTH and known.turns_left > ASSAULT_TURNS:
+            army, targets = middle_of(units), known.enemy_buildings or [known.across]
+            return min(targets, key=lambda target: cells_apart(army, target))
         return self._post
 
-    def _march(self, units: list[Actor], goal: Actor) -> list[Command]:
+    def _march(self, units: list[Actor], army: list[Actor], goal: Actor) -> list[Command]:
         """Those out in front wait for the main body, so that the army arrives as one."""
         known = self._known
-        moving = [unit for unit in units if cells_apart(unit, goal) > ARRIVED]
-        if not moving:
-            return []
-        distances = sorted(cells_apart(unit, goal) for unit in units)
-        step = self._haste * min(pace(unit.type) for unit in units)
-        line = distances[len(distances) * 2 // 3] - step
-        orders, behind = [], []
-        for unit in moving:
-            ahead = cells_apart(unit, goal) - line
-            if line <= ARRIVED or ahead >= pace(unit.type):
+        in_ranks = self._skills.keeps_ranks and known.turns_left > CLOSING_TURNS
+        to_go = {u.id: cells_apart(u, goal) - in_ranks * _depth(u.type) for u in army}
+        step = self._haste * min(pace(unit.type) for unit in army)
+        line = max(0, sorted(to_go.values())[len(army) * 3 // 5] - step)
+        orders, behind, halted = [], [], []
+        for unit in units:
+            ahead = to_go[unit.id] - line
+            if ahead >= pace(unit.type):
                 behind.append(unit)
-            elif ahead >= 1:
+            elif ahead > (1 if line or in_ranks else 2):
                 orders += move([unit], toward(unit, goal, ahead), known.bounds)
             elif unit.activity != "idle":
-                orders.append(Command("stop", (unit.id,)))
-        return orders + move(behind, goal, known.bounds)
+                halted.append(unit.id)
+        stop = [Command("stop", tuple(halted))] if halted else []
+        return [*move(behind, goal, known.bounds), *stop, *orders]
+
+    def _set_stance(self, units: list[Actor], stance: int) -> list[Command]:
+        ids = tuple(unit.id for unit in units if self._stances.get(unit.id) != stance)
+        self._stances |= dict.fromkeys(ids, stance)
+        return [Command("set_stance", ids, stance=stance)] if ids else []
 
 
-def _any_within(actor: Actor, others: list[Actor]) -> bool:
-    return any(cells_apart(actor, other) <= FIGHT_WITHIN for other in others)
+def _depth(name: str) -> float:
+    """How many cells behind the heavy armour a type marches."""
+    kind = unit_type(name)
+    return 0 if kind.armour == "heavy" else 1.5 if kind.kind == "Infantry" else 3.5
+
+
+def _any_near(actor: Actor, others: list[Actor], within: int = FIGHT_WITHIN) -> bool:
+    return any(cells_apart(actor, other) <= within for other in others)

@@ -1,16 +1,16 @@
 """What a commander harvests, builds and buys."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from fogbench.agents.baselines.commander.knowledge import Knowledge, spot
 from fogbench.agents.baselines.commander.matchups import armed, strength_for_price
+from fogbench.agents.baselines.commander.scouting import richest_ore
 from fogbench.agents.baselines.commander.skills import Skills
 from fogbench.agents.baselines.memory import cells_apart, cells_of
 from fogbench.agents.baselines.sites import site_for
 from fogbench.engine.commands import Command
-from fogbench.engine.game import Actor
 from fogbench.engine.scenario import TICKS_PER_TURN
 from fogbench.engine.unit_types import PRODUCERS, unit_type, unlocked, unmet
 from fogbench.packs.placement import pick
@@ -20,9 +20,11 @@ FIGHTERS = {
     "Infantry": ("e1", "e3"),
 }
 DEFENCES = ("gun", "pbox", "ftur", "tsla")
-USUAL_ENEMY = {"e1": 4, "e3": 1, "jeep": 1, "1tnk": 1, "2tnk": 1}  # what it expects, unseen
-PAYBACK_TURNS = 12  # with fewer left, nothing is spent on the economy
+LUXURIES = ("weap", "fix")  # built only with cash to spare
+USUAL_ENEMY = {"e1": 4, "e3": 1, "jeep": 1, "1tnk": 1, "2tnk": 1}  # added to those seen
+PAYBACK_TURNS = 12  # with fewer left, nothing is spent on the base
 ORE_PER_HARVESTER = 8  # known cells
+MOST_QUEUED = 3000  # ticks of work in one queue
 
 
 class Economy:
@@ -32,17 +34,15 @@ class Economy:
         self._unlocked: set[str] = set()
 
     def orders(self) -> list[Command]:
-        known, view = self._known, self._known.view
-        orders = [*self._deploy(), *self._harvest()]
-        if "build" in known.rules.tools:
-            owed = sum(unit_type(job.item).cost * (1 - job.progress) for job in view.production)
-            self._cash = view.cash + view.resources - owed
-            owned = [building.type for building in view.buildings]
-            self._unlocked = unlocked(owned, known.rules.faction)
-            if "place_building" in known.rules.tools:
-                orders += [*self._place(), *self._construct()]
-            orders += self._train()
-        return orders
+        rules, view = self._known.rules, self._known.view
+        may_place = "place_building" in rules.tools
+        placing = self._place() if may_place else []
+        owed = sum(unit_type(job.item).cost * (1 - job.progress) for job in view.production)
+        self._cash = view.cash + view.resources - owed
+        standing = [each.type for each in view.buildings] + [order.item for order in placing]
+        self._unlocked = unlocked(standing, rules.faction)
+        building = [*self._construct()] if may_place and "fact" in standing else []
+        return [*self._deploy(), *self._harvest(), *placing, *building, *self._train()]
 
     def _deploy(self) -> Iterator[Command]:
         view = self._known.view
@@ -51,89 +51,83 @@ class Economy:
             yield Command("deploy", (mcvs[0],))
 
     def _harvest(self) -> Iterator[Command]:
-        for unit in self._known.view.units:
-            if unit.type == "harv" and unit.activity == "idle" and (ore := self._ore_near(unit)):
-                yield Command("harvest", (unit.id,), (ore.x, ore.y))
+        view = self._known.view
+        for unit in view.units:
+            if unit.type == "harv" and unit.activity == "idle" and view.ore.any():
+                cell = min(cells_of(view.ore), key=lambda cell: cells_apart(spot(*cell), unit))
+                yield Command("harvest", (unit.id,), cell)
 
-    def _ore_near(self, actor: Actor) -> Actor | None:
-        cells = (spot(*cell) for cell in cells_of(self._known.view.ore))
-        return min(cells, key=lambda cell: cells_apart(cell, actor), default=None)
-
-    def _place(self) -> Iterator[Command]:
+    def _place(self) -> list[Command]:
         """One building a turn, since the next must see where it stands."""
         known, view = self._known, self._known.view
         for job in view.production:
             if job.done and (kind := unit_type(job.item)).is_building:
-                near = known.home
+                near, on_ore = known.home, False
                 if kind.name == "proc":
-                    near = self._ore_near(known.home) or near
+                    near, on_ore = richest_ore(known) or near, self._skills.expands
                 elif kind.weapons and (army := armed(view.units)):
                     near = min(army, key=lambda unit: cells_apart(unit, known.centre))
-                if site := site_for(kind, near, known):
-                    yield Command("place_building", item=job.item, target_cell=site)
-                    return
+                if site := site_for(kind, near, known, on_ore):
+                    return [Command("place_building", item=job.item, target_cell=site)]
+        return []
 
     def _construct(self) -> Iterator[Command]:
         known, view = self._known, self._known.view
-        busy = {unit_type(job.item).queue for job in view.production if not job.done}
-        owned = Counter([b.type for b in view.buildings] + [job.item for job in view.production])
-        if not owned["fact"]:
-            return
-        if "Building" not in busy and known.turns_left > PAYBACK_TURNS:
-            wanted = list(self._missing(owned))
-            waiting = sum(unit_type(job.item).power for job in view.production)
-            if view.power_provided + waiting < view.power_drained:
-                wanted.insert(0, "powr")
-            if wanted:
-                yield self._buy(wanted[0])
+        if self._room("Building") > 0 and known.turns_left > PAYBACK_TURNS:
+            coming = sum(unit_type(job.item).power for job in view.production)
+            is_short = view.power_provided + coming < view.power_drained
+            if name := "powr" if is_short else next(self._missing(), None):
+                yield self._buy(name)
         fortifies = self._skills.fortifies and known.types_seen and known.turns_left > 3
-        may_buy = "Defense" not in busy and self._cash > 0
-        if fortifies and may_buy and (choice := self._choose(DEFENCES)):
-            yield self._buy(choice)
+        is_rich = view.harvesters >= self._skills.harvesters and self._cash > 0
+        if fortifies and is_rich and self._room("Defense") > 0 and (name := self._choose(DEFENCES)):
+            yield self._buy(name)
 
-    def _missing(self, owned: Counter[str]) -> Iterator[str]:
+    def _missing(self) -> Iterator[str]:
+        """The buildings of its list that it lacks, and can use now."""
+        view = self._known.view
+        owned = Counter([b.type for b in view.buildings] + [job.item for job in view.production])
+        refineries = min(self._skills.harvesters, max(1, view.ore.sum() // ORE_PER_HARVESTER))
         wanted: Counter[str] = Counter()
         for name in self._skills.buildings:
             wanted[name] += 1
             if wanted[name] <= owned[name] or not self._can_build(name):
                 continue
-            if name != "proc" or not owned["proc"] or self._needs_harvester():
+            if name == "proc" and owned[name] >= refineries:
+                continue
+            if name not in LUXURIES or self._cash > 1.5 * unit_type(name).cost:
                 yield name
-
-    def _needs_harvester(self) -> bool:
-        view = self._known.view
-        count = view.harvesters + sum(job.item in ("harv", "proc") for job in view.production)
-        most = min(self._skills.harvesters, int(view.ore.sum()) // ORE_PER_HARVESTER)
-        return count < most and self._known.turns_left > PAYBACK_TURNS
 
     def _train(self) -> Iterator[Command]:
         """Keep each queue busy until the next turn, as far as cash goes."""
-        known, view = self._known, self._known.view
-        ticks = dict.fromkeys(FIGHTERS, 0.0)  # of work that each queue still has room for
-        for queue in ticks:
-            producers = sum(building.type in PRODUCERS[queue] for building in view.buildings)
-            jobs = [job for job in view.production if unit_type(job.item).queue == queue]
-            queued = sum(unit_type(job.item).build_ticks * (1 - job.progress) for job in jobs)
-            ticks[queue] = min(TICKS_PER_TURN * producers * known.rules.build_speed, 3000) - queued
-        if ticks["Vehicle"] > 0 and self._can_build("harv") and self._needs_harvester():
-            ticks["Vehicle"] -= unit_type("harv").build_ticks
-            yield self._buy("harv")
-        while self._cash > 0:
-            on_offer = [name for queue in ticks if ticks[queue] > 0 for name in FIGHTERS[queue]]
-            if not (choice := self._choose(tuple(on_offer))):
+        room = {queue: self._room(queue) for queue in FIGHTERS}
+        while self._cash > self._skills.reserve:
+            on_offer = [name for queue in room if room[queue] > 0 for name in FIGHTERS[queue]]
+            if not (name := self._choose(on_offer)):
                 return
-            ticks[unit_type(choice).queue] -= unit_type(choice).build_ticks
-            yield self._buy(choice)
+            room[unit_type(name).queue] -= unit_type(name).build_ticks
+            yield self._buy(name)
 
-    def _choose(self, names: tuple[str, ...]) -> str | None:
+    def _room(self, queue: str) -> float:
+        """The ticks of work that a queue lacks, to be busy until the next turn."""
+        view, producers = self._known.view, PRODUCERS.get(queue)
+        lines = sum(each.type in producers for each in view.buildings) if producers else 1
+        jobs = ((unit_type(job.item), job.progress) for job in view.production)
+        queued = sum(kind.build_ticks * (1 - done) for kind, done in jobs if kind.queue == queue)
+        return min(TICKS_PER_TURN * lines * self._known.rules.build_speed, MOST_QUEUED) - queued
+
+    def _choose(self, names: Sequence[str]) -> str | None:
         if not (options := [name for name in names if self._can_build(name)]):
             return None
-        if not self._skills.counters:
+        if (error := self._skills.misjudgment) is None:
             return pick(self._random, options)
-        enemies = Counter(USUAL_ENEMY) + Counter(self._known.types_seen.values())
-        del enemies["harv"], enemies["mcv"]
-        luck = self._random.random
-        return max(options, key=lambda name: strength_for_price(name, enemies) * (0.5 + luck()))
+        seen = (name for name in self._known.types_seen.values() if unit_type(name).weapons)
+        enemies = Counter(USUAL_ENEMY) + Counter(seen)
+
+        def judged(name: str) -> float:
+            return strength_for_price(name, enemies) * (1 + error * self._random.uniform(-1, 1))
+
+        return max(options, key=judged)
 
     def _can_build(self, name: str) -> bool:
         return not unmet(unit_type(name), self._unlocked)

@@ -1,31 +1,46 @@
 """What each commander can do."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 
 class Skills(Struct, frozen=True, kw_only=True):
-    buildings: tuple[str, ...]  # in order; a type that comes twice is built twice
+    aim: Literal["any", "nearest", "best"]  # which foe each unit is told to attack
+    pursues: bool = False  # fights on stance 3
+    keeps_ranks: bool = False  # armour in front, and no charge until half can reach the foe
+    buildings: tuple[str, ...]  # in order; it passes over those that it cannot build
     harvesters: int  # the most that it wants
-    picks_targets: bool = False  # by armour and health, rather than the nearest
-    counters: bool = False  # buys what beats the enemies seen, rather than some of everything
-    looks_ahead: bool = False  # plays a fight out in its head before it gives orders
-    fortifies: bool = False  # puts defences beside its army
+    ore_sought: int = 40  # cells that it must know of before it stops scouting
+    expands: bool = False  # puts refineries in the middle of the ore
+    misjudgment: float | None = None  # of what beats the enemies seen; None buys at random
+    reserve: int = 0  # cash that it never spends on units
+    fortifies: bool = False  # puts defences beside its army, with cash to spare
 
 
 SKILLS = {
-    "commander-1": Skills(buildings=("powr", "proc", "tent", "barr", "weap"), harvesters=1),
+    "commander-1": Skills(
+        aim="any", buildings=("powr", "proc", "tent", "barr", "weap"), harvesters=1, reserve=2500
+    ),
     "commander-2": Skills(
-        buildings=("powr", "proc", "tent", "barr", "proc", "weap", "fix"),
-        harvesters=3,
-        picks_targets=True,
-        counters=True,
+        aim="nearest",
+        pursues=True,
+        buildings=("powr", "proc", "tent", "barr", "weap", "proc"),
+        harvesters=2,
+        ore_sought=70,
+        expands=True,
+        misjudgment=0.5,
+        reserve=800,
     ),
     "commander-3": Skills(
-        buildings=("powr", "proc", "proc", "tent", "barr", "proc", "weap", "fix", "dome"),
-        harvesters=5,
-        picks_targets=True,
-        counters=True,
-        looks_ahead=True,
+        aim="best",
+        pursues=True,
+        keeps_ranks=True,
+        buildings=("powr", "proc", "tent", "barr", "proc", "proc", "weap", "proc", "fix"),
+        harvesters=4,
+        ore_sought=70,
+        expands=True,
+        misjudgment=0.15,
         fortifies=True,
     ),
 }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import hypot
+from random import Random
 
 from fogbench.agents.baselines.commander.knowledge import spot
 from fogbench.agents.baselines.commander.matchups import fire, pace
@@ -11,10 +12,17 @@ from fogbench.engine.commands import Command
 from fogbench.engine.game import Actor
 from fogbench.engine.layout import Bounds
 from fogbench.engine.unit_types import unit_type
+from fogbench.packs.placement import pick
 
 UNARMED_SHARE = 0.1  # of its price, at which a target that cannot shoot back is valued
+OVERKILL_SHARE = 0.3  # of a volley that counts on a doomed foe, since a kill reloads all on it
+DELAY_COST = 8  # how much a turn's drive counts against a target
 
 Targets = dict[str, Actor]  # by the attacker's id
+
+
+def any_targets(units: Sequence[Actor], foes: Sequence[Actor], random: Random) -> Targets:
+    return {unit.id: pick(random, foes) for unit in units}
 
 
 def nearest_targets(units: Sequence[Actor], foes: Sequence[Actor]) -> Targets:
@@ -35,8 +43,8 @@ def best_targets(units: Sequence[Actor], foes: Sequence[Actor]) -> Targets:
         for index, foe in enumerate(foes):
             damage, reach = fire(unit.type, foe.type)
             delay = max(0, cells_apart(unit, foe) - reach) / speed
-            useful = min(damage, max(left[index], 0.05 * damage))
-            if (gain := values[index] * useful / (1 + 3 * delay * (1 + delay))) > best:
+            useful = min(damage, max(left[index], OVERKILL_SHARE * damage))
+            if (gain := values[index] * useful / (1 + DELAY_COST * delay * (1 + delay))) > best:
                 best, choice, dealt = gain, index, damage * max(0, 1 - delay)
         left[choice] -= dealt
         targets[unit.id] = foes[choice]
