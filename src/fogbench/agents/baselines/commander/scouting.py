@@ -29,7 +29,8 @@ def richest_ore(known: Knowledge) -> Actor | None:
 
 
 def _away(actor: Actor, known: Knowledge) -> NDArray[np.float64]:
-    ys, xs = np.indices(known.view.fog.shape, sparse=True)
+    height, width = known.view.fog.shape
+    ys, xs = np.ogrid[:height, :width]
     distances: NDArray[np.float64] = np.sqrt((xs - actor.x) ** 2 + (ys - actor.y) ** 2)
     return distances
 
