@@ -1,6 +1,6 @@
 """How the commanders fare against each other and the baselines, and the ratings that follow.
 
-    python benchmarks/commanders.py [PACK ...] [--seeds 1001-1020] [--pairings A:B ...]
+    python benchmarks/commanders.py [PACK ...] [--seeds 1001-1025] [--pairings A:B ...]
 
 Two players meet on each arena and seed from both seats. A commander meets itself once.
 """
@@ -13,7 +13,7 @@ from itertools import product
 from tabulate import tabulate
 
 from fogbench.agents.baselines.playout import level_for, play_match
-from fogbench.analysis.ratings import Game, ratings
+from fogbench.analysis.ratings import Match, ratings
 from fogbench.models.endpoint import COMMANDERS
 from fogbench.runner.plan import select_packs
 from fogbench.runner.settings import load_config
@@ -44,7 +44,7 @@ def share_won(counts, of_decided):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("packs", nargs="*", default=["arenas"])
-    parser.add_argument("--seeds", default="1001-1020", help="A-B, or one seed")
+    parser.add_argument("--seeds", default="1001-1025", help="A-B, or one seed")
     parser.add_argument("--pairings", nargs="+", default=PAIRINGS)
     args = parser.parse_args()
     first, _, last = args.seeds.partition("-")
@@ -57,17 +57,19 @@ def main():
         player, other = pairing.split(":")
         counts, start = {name: Counter() for name in levels}, time.process_time()
         for (name, level), seed in product(levels.items(), seeds):
-            counts[name].update(outcomes(player, other, level, seed))
+            for outcome in outcomes(player, other, level, seed):
+                counts[name][outcome] += 1
+                games.append(Match(player, other, POINTS[outcome], (name, seed)))
         total = sum(counts.values(), Counter())
-        games += [Game(player, other, POINTS[outcome]) for outcome in total.elements()]
         shares = (share_won(each, player == other) for each in (total, *counts.values()))
         seconds = (time.process_time() - start) / total.total()
         rows.append([pairing, total.total(), total["draw"], *shares, f"{seconds:.2f}"])
     arenas = (name.removeprefix("arena-") for name in levels)
     print("Games won by the first named. Against itself: decided games won by the first seat.\n")
     print(tabulate(rows, ["", "games", "drawn", "won", *arenas, "CPU s a game"]), end="\n\n")
-    rated = ratings(games, [COMMANDERS[0]])
-    print(tabulate([[name, *each] for name, each in rated.items()], ["", "rating", "low", "high"]))
+    for group in ratings(games, {COMMANDERS[0]: 1000}):
+        rated = [[name, *estimate] for name, estimate in group.items()]
+        print(tabulate(rated, ["", "rating", "low", "high"]))
 
 
 if __name__ == "__main__":

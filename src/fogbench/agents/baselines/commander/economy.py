@@ -76,12 +76,21 @@ class Economy:
         if self._room("Building") > 0 and known.turns_left > PAYBACK_TURNS:
             coming = sum(unit_type(job.item).power for job in view.production)
             is_short = view.power_provided + coming < view.power_drained
-            if name := "powr" if is_short else next(self._missing(), None):
+            if self._has_no_income() and self._can_build("proc"):
+                yield self._buy("proc")
+            elif name := "powr" if is_short else next(self._missing(), None):
                 yield self._buy(name)
         fortifies = self._skills.fortifies and known.types_seen and known.turns_left > 3
         is_rich = view.harvesters >= self._skills.harvesters and self._cash > 0
         if fortifies and is_rich and self._room("Defense") > 0 and (name := self._choose(DEFENCES)):
             yield self._buy(name)
+
+    def _has_no_income(self) -> bool:
+        """Whether ore is known, yet every harvester is lost or stuck and no other is coming."""
+        view = self._known.view
+        working = any(unit.activity == "harvesting" for unit in view.units)
+        coming = any(job.item == "proc" for job in view.production)
+        return not (working or coming) and view.ore.sum() >= ORE_PER_HARVESTER
 
     def _missing(self) -> Iterator[str]:
         """The buildings of its list that it lacks, and can use now."""
