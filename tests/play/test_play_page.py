@@ -192,6 +192,7 @@ def test_a_run_is_dealt_in_image_mode_on_the_models_own_minimap(person, page):
         ("attack_unit", {"unit_ids": ["tank-1"], "target_id": "enemy-e1-1"}),
         ("move_units", {"unit_ids": ["apc-1", "mcv-1"], "target_x": 14, "target_y": 20}),
     ]
+    expect(page.locator("#plans .route")).to_have_count(3)
     person.click("#end-turn", "tank-1", (35, 24))
     person.wait_until("#outcome")
     expect(page.locator("#outcome")).to_contain_text("You won")
@@ -246,7 +247,7 @@ def test_every_tool_is_given_by_clicks_and_markup_stays_text(person, page):
 
 
 @pytest.mark.slow
-def test_a_pack_by_name_and_mistakes(person, page):
+def test_packs_by_name_mistakes_and_forbidden_clicks(person, page):
     person.space.write_run(models="builtin/stall")
     assert "--name" in person.space.fogbench("play", "t", "--no-browser", fails=True)
     slip = person.space.fogbench("play", "combat-standof", "--no-browser", fails=True)
@@ -255,3 +256,22 @@ def test_a_pack_by_name_and_mistakes(person, page):
     expect(page.locator("#pack")).to_have_text("Standoff")
     person.click("#to-packs", "ladder-tour:rung2")
     expect(page.locator("#pack")).to_have_text("Tour")
+
+    person.click("#to-packs", "procedure-radio-silence:easy", ".all", (30, 20))
+    expect(page.locator("#hint")).to_contain_text("A click cannot send these")
+    assert person.orders() == []  # as move_units is forbidden here
+
+
+@pytest.mark.slow
+def test_an_old_tab_plays_no_turn(person, page, chromium):
+    person.space.write_run(models="builtin/stall")
+    person.sit_down("t", "--name", "ada")
+    with chromium.new_page() as old:
+        old.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")
+        old.goto(page.url)
+        expect(old.locator("#figures")).to_contain_text("1/6")
+        person.click("#end-turn")
+        old.click("#end-turn")
+        expect(old.locator("#trouble")).to_contain_text("had moved on")
+        expect(old.locator("#figures")).to_contain_text("2/6")
+    assert person.game()["turn"] == 2

@@ -15,6 +15,7 @@ const RECTANGLE = /\((\d+),(\d+)\)-\((\d+),(\d+)\)/g;
 let zoom = 1;
 let px = 1; // the length of a pixel on the screen
 let pressed = null;
+let painted = null;
 
 const game = () => known.state.game;
 const radius = () => Math.max(0.48, SMALLEST_RADIUS_PX * px);
@@ -46,7 +47,8 @@ export function drawBoard() {
   const room = $("window").getBoundingClientRect();
   px = 1 / (zoom * Math.min(room.width / width, room.height / height, LARGEST_CELL_PX));
   Object.assign($("sheet").style, { width: `${Math.floor(width / px)}px`, height: `${Math.floor(height / px)}px` });
-  Object.assign($("picture"), { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
+  if (painted !== picture) Object.assign($("picture"), { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
+  painted = picture;
   $("sheet").dataset.mode = mode;
   $("sheet").dataset.wants = wanted()?.name ?? (selection().length ? "order" : "");
   $("board").setAttribute("viewBox", [-frame.left / frame.scale, -frame.top / frame.scale, width, height].join(" "));
@@ -55,7 +57,7 @@ export function drawBoard() {
   const actors = actorsByName();
   fill("grid", mode !== "image" && grid(frame));
   fill("places", mode !== "image" && places(game().mission.text));
-  fill("pieces", pieces(actors));
+  fill("pieces", mode === "image" ? pointedOut() : pieces(actors));
   fill("plans", game().orders.map((order, index) => plan(order, index + 1, actors)));
   fill("pointer");
 }
@@ -80,6 +82,9 @@ function places(mission) {
     [...mission.matchAll(RECTANGLE)].map(([, left, top, right, bottom]) => box("place", [left, top], [right - left + 1, bottom - top + 1])),
   ];
 }
+
+/** A ring wherever the player found a selected actor, since the picture cannot show a selection. */
+const pointedOut = () => [...new Set(selection().map((actor) => hand.found.get(actor.name)))].map((spot) => spot && ring("found", spot, 2 * radius()));
 
 function pieces(actors) {
   const all = [...actors.values()];
@@ -131,14 +136,15 @@ function captions(stacks) {
   });
 }
 
-/** A pending order: lines from its units, where the mode gives their cells, to its numbered target. */
+/** A pending order: lines from its units to its numbered target, as far as their places are known. */
 function plan({ name, arguments: given, result }, number, actors) {
-  const prey = actors.get(String(given.target_id));
+  const place = (actor) => (actors.has(`${actor}`) ? centre(actors.get(`${actor}`)) : hand.found.get(`${actor}`));
+  const isOwn = game().situation.actors.some((actor) => actor.own && actor.name === `${given.target_id}`);
   const cell = "target_x" in given && [given.target_x, given.target_y];
   const size = name === "place_building" ? footprint(given.item) : undefined;
-  const goal = cell ? middle(cell, size) : prey && centre(prey);
-  const starts = (given.unit_ids ?? []).map((unit) => actors.get(String(unit))).filter(Boolean).map(centre);
-  const tone = result.startsWith("refused") ? "void" : prey && !prey.own ? "hostile" : "peaceful";
+  const goal = cell ? middle(cell, size) : place(given.target_id);
+  const starts = (given.unit_ids ?? []).map(place).filter(Boolean);
+  const tone = result.startsWith("refused") ? "void" : given.target_id && !isOwn ? "hostile" : "peaceful";
   const spot = goal ?? starts[0];
   return spot && svg(
     `g.${tone}`,

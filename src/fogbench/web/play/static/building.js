@@ -2,7 +2,7 @@
 
 import { known } from "./connection.js";
 import { button, once, typeWord } from "./controls.js";
-import { begin, hand, toolNamed } from "./orders.js";
+import { begin, hand, isForbidden, toolNamed } from "./orders.js";
 import { $, el, fill, keepingFocus, meter } from "./page.js";
 
 const QUEUES = { Building: "Base", Defense: "Defence", Infantry: "Infantry", Vehicle: "Vehicles", Aircraft: "Air", Ship: "Sea" };
@@ -42,7 +42,7 @@ function entry(name, { item, queue, cost, power, needs }) {
   const needed = needs.map((choice) => choice.join(" or ")).join(", ");
   const label = [el("span", typeWord(item)), ordered > 0 && el("b", `+${ordered}`), el("i", cost)];
   const title = [`${typeWord(item)}: ${queue} queue`, `costs ${cost}`, power && `power ${power}`, needed && `needs ${needed}`];
-  return button(name, label, () => begin("build", { item }), { value: item, title: title.filter(Boolean).join("; ") });
+  return button(isForbidden("build") ? `${name}.forbidden` : name, label, () => begin("build", { item }), { value: item, title: title.filter(Boolean).join("; ") });
 }
 
 /** One line for the queued items of a type, or for those of them that are ready. */

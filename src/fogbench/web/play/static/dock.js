@@ -3,7 +3,7 @@
 import { known } from "./connection.js";
 import { button, once, toolWord, typeWord, valueWord } from "./controls.js";
 import { aim, attack, begin, cancel, gesture, hand, isForbidden, producers, select, selectAll, selection, supply, wanted } from "./orders.js";
-import { el, fill } from "./page.js";
+import { $, el, fill } from "./page.js";
 
 /** Tools that have controls of their own. */
 const ELSEWHERE = ["observe", "build", "cancel_production", "place_building"];
@@ -15,6 +15,7 @@ export function drawDock() {
   const groups = Map.groupBy(game().situation.actors, (actor) => `${actor.own} ${actor.type}`);
   const tools = game().mission.tools.filter((tool) => !ELSEWHERE.includes(tool.name) || (tool.name === "build" && !game().mission.buildable.length));
   fill("hint", hand.remark && el("b.remark", hand.remark), game().outcome ? "The game is over." : hand.draft ? question() : advice());
+  $("hint").classList.toggle("asking", Boolean(hand.draft));
   const hasUnits = game().situation.actors.some((actor) => actor.own && !actor.building);
   fill("roster", hasUnits && button("all", "All units", selectAll, { title: "A" }), [...groups.values()].map(group));
   fill("tools", tools.map(toolButton));
@@ -29,7 +30,7 @@ function advice() {
   const mobile = chosen.some((actor) => !actor.building);
   const clicks = [
     mobile ? gesture("ground") && "the ground to move" : producers().length && gesture("rally") && "the ground to set a rally point",
-    gesture("enemy") && mobile && "an enemy to attack",
+    gesture("enemy") && mobile && (game().mode === "image" ? "an enemy’s marker to attack" : "an enemy to attack"),
     gesture("ore") && chosen.some((actor) => actor.type === "harv") && "ore to harvest",
   ].filter(Boolean);
   const how = clicks.length ? `Click ${clicks.join(", ")}, or a tool.` : "Choose a tool.";
@@ -42,8 +43,10 @@ function question() {
   const { name, schema, optional } = wanted();
   const { tool, values, candidates } = hand.draft;
   const choice = (value, label) => button("choice", label, () => supply({ [name]: value }));
-  const listed = game().situation.actors;
-  const titled = (actor) => [listed.find((each) => each.name === actor && each.cell)?.type, actor].join(" ").trim();
+  const titled = (actor) => {
+    const listed = game().situation.actors.find((each) => each.name === actor && each.cell);
+    return listed ? `${listed.type} ${actor} ${listed.health}%` : actor;
+  };
   let asked;
   if (candidates) asked = ["which one?", candidates.map((each) => choice(each, titled(each)))];
   else if (name === "target_id") asked = "click its target.";
@@ -92,7 +95,7 @@ function toolButton({ name, description, parameters }) {
   return button(`tool${isForbidden(name) ? ".forbidden" : ""}`, toolWord(name), once(() => begin(name)), {
     value: name,
     title: `${name}${isForbidden(name) ? " (forbidden)" : ""}: ${description}`,
-    disabled: lacksUnits || Boolean(game().outcome),
+    disabled: lacksUnits,
     ariaPressed: hand.draft?.tool.name === name,
   });
 }

@@ -32,11 +32,12 @@ export function showGame() {
     resetMenu();
     fill("mission", mission.text.split("\n").map(missionLine));
   }
-  if (!sameTurn(before, now)) Object.assign(hand, { draft: null, remark: "" });
+  if (!sameTurn(before, now)) Object.assign(hand, { draft: null, found: new Map(), remark: "" });
   $("to-packs").hidden = Boolean(dealt);
   $("waiting").hidden = !mayWait;
   $("orders-card").hidden = Boolean(outcome);
   $("outcome").hidden = !outcome;
+  $("dock").inert = Boolean(outcome);
   fill("pack", offerOf(cell.pack)?.title ?? cell.pack);
   fill("cell", [cell.level, `seed ${cell.seed}`, cell.fog_mode, cell.opponent && `against ${cell.opponent}`].filter(Boolean).join(" · "));
   fill("dealt", dealt && [meter(dealt[0] / dealt[1]), ` ${dealt[0]} of ${dealt[1]} played`]);

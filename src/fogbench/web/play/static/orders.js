@@ -17,6 +17,7 @@ const UNUSED = { mslo: "target_id", iron: "target_x" };
 export const hand = {
   selected: new Set(),
   draft: null, // { tool, values, candidates }: a call that still lacks an argument
+  found: new Map(), // the point at which a click or drag of this turn found each name
   remark: "",
   onChange: () => {},
 };
@@ -102,9 +103,16 @@ export function endTurn(turns) {
   inTurn(() => inTurn(() => sameTurn(given, moment()) && act("end", { at: moment(), turns })));
 }
 
+async function find(action, body, point) {
+  const found = await lookAt(action, body);
+  for (const name of [...found.own, ...found.enemies]) hand.found.set(name, point);
+  return found;
+}
+
 export function dragged(box, adding) {
   const given = moment();
-  inTurn(async () => select((await lookAt("drag", { at: latest(given), ...box })).own, adding));
+  const middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
+  inTurn(async () => select((await find("drag", { at: latest(given), ...box }, middle)).own, adding));
 }
 
 /** A click on the board. `ordering` is for the right button, which never selects. */
@@ -115,7 +123,7 @@ export function clicked(point, cell, { adding, ordering }) {
     const need = wanted()?.name;
     if (need && ordering) return cancel();
     if (need === "target_x") return target && supply(target);
-    const found = await lookAt("click", { at: latest(given), ...point });
+    const found = await find("click", { at: latest(given), ...point }, [point.x, point.y]);
     if (need === "target_id") return aim([...found.enemies, ...found.own]);
     if (found.own.length && !ordering && !(found.enemies.length && selection().length)) return select(found.own, adding);
     if (adding) return;
