@@ -87,7 +87,8 @@ function group(actors) {
   );
   const heading = button("group", own ? type : `enemy ${type}`, pick(actors), { title: typeWord(type) });
   const namesItsType = actors.length === 1 && actors[0].name.startsWith(type);
-  return el(`span.${own ? "own" : "enemy"}`, !namesItsType && heading, actors.map(chip));
+  const [first, ...others] = actors.map(chip);
+  return [el(`span.${own ? "own" : "enemy"}`, !namesItsType && heading, first), others];
 }
 
 function toolButton({ name, description, parameters }) {
