@@ -32,7 +32,7 @@ base:
 levels:
   easy: &level
     description: <img src=x onerror=alert(1)><b id=injected>Take the corner.</b>
-    win_condition: {reach_region: {x: 35, y: 24, radius: 2}}
+    win_condition: {units_of_type_in_region_gte: {type: 2tnk, n: 1, x: 35, y: 24, radius: 2}}
     fail_condition: {after_ticks: 1700}
     max_turns: 20
   medium: *level

@@ -10,9 +10,17 @@ from pathlib import Path
 import pytest
 import yaml
 
+from fogbench.agents.baselines.builtin import builtin_player
+from fogbench.agents.baselines.playout import level_for
+from fogbench.env.environment import Environment
+from fogbench.env.modes import FOG_MODES
+from fogbench.packs.loader import load_pack
 from fogbench.runner.outside import OutsidePlayer
+from fogbench.web.play.mission import mission_of
 from fogbench.web.play.server import MAX_BODY, PlayServer
 from fogbench.web.play.session import Session
+from fogbench.web.play.situation import situation_in
+from shared import ROOT
 from workspace import Workspace
 
 PACK = Path(__file__).with_name("every-tool.yaml").read_text()
@@ -77,7 +85,11 @@ def hiding(x, y):
     base["ore_patches"].append({"x": x - 2, "y": y, "radius": 1, "amount": 500})
     base["water_cells"] = [[x + 1, y]]
     level["objective_coords"] = "relative"
-    level["win_condition"]["reach_region"] |= {"x": x, "y": y, "label": "the far corner"}
+    level["win_condition"]["units_of_type_in_region_gte"] |= {
+        "x": x,
+        "y": y,
+        "label": "the far corner",
+    }
     return yaml.safe_dump(pack)
 
 
@@ -151,3 +163,26 @@ def test_only_the_page_gives_orders_and_none_is_played_twice(serve):
     end = client.body()
     assert [client.ask("end", end)[0] for _ in range(2)] == [200, 409]
     assert client.game()["turn"] == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fog_mode", ["structured", "image"])
+def test_every_packs_briefings_and_prompt_are_read_back_whole(fog_mode):
+    for path in sorted(ROOT.glob("config/packs/*.yaml")):
+        level = level_for(load_pack(path, []).levels["hard"], 1)
+        env, player = Environment(level, 1, FOG_MODES[fog_mode]), builtin_player("random", level, 1)
+        mission = mission_of(env)
+        assert mission.text.startswith(level.description.strip()) and "# Map" not in mission.text
+        assert bool(mission.buildable) == ("What you can build" in env.system_prompt)
+        while not env.outcome and env.turns < 8:
+            env.play(player(env.view))
+            view, read = env.view, situation_in(env.briefing())
+            listed = view.units + view.buildings
+            listed += [] if env.mode.uses_labels else view.enemies + view.enemy_buildings
+            assert {(each.name, each.type, each.cell) for each in read.actors} == {
+                (view.names[each.id], each.type, None if env.mode.uses_labels else (each.x, each.y))
+                for each in listed
+            }
+            assert [item for item, _ in read.production] == [job.item for job in view.production]
+            assert read.figures["turn"] == f"{view.turn}/{level.max_turns}"
+            assert read.notices[-1:] == list(dict.fromkeys(view.notices))[-1:]
