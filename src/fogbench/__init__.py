@@ -53,14 +53,17 @@ def make(
     wait: bool = True,
     spatial: bool = False,
     render_mode: str | None = None,
+    opponent: str | None = None,
+    seat: int = 1,
 ) -> GameEnv:
     """A level of a pack, named by its id or path, as a `gymnasium.Env`.
 
     `wait` lets `observe` take `turns`, and `spatial` adds the map as a tensor to each observation.
+    On a two-player pack, the built-in `opponent` has the seat that is not `seat`.
     """
     from fogbench.runner.games import make_env
 
-    return make_env(pack, level, fog_mode, wait, spatial, render_mode)
+    return make_env(pack, level, fog_mode, wait, spatial, render_mode, opponent, seat)
 
 
 def snakefile() -> str:

@@ -165,3 +165,27 @@ def test_pixels_have_the_palettes_colours(shape):
     colours = np.frombuffer(PALETTE, np.uint8).reshape(-1, 3)
     canvas = np.random.default_rng(1).integers(len(colours), size=shape, dtype=np.uint8)
     assert np.array_equal(rgb(canvas), colours[canvas])
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_an_arena_is_played_against_a_commander_and_forks_with_it(seat):
+    env = fogbench.make(
+        "arena-skirmish", fog_mode="structured", opponent="builtin/commander-2", seat=seat
+    )
+    ids = [int(unit.id) for unit in env.reset(seed=3)[1]["view"].units]
+    env.step(
+        [{"name": "move_units", "arguments": {"unit_ids": ids, "target_x": 22, "target_y": 14}}]
+    )
+
+    def rest(game):
+        steps = [game.step([])]
+        while "outcome" not in steps[-1][4]:
+            steps.append(game.step([]))
+        return [obs["briefing"] for obs, *_ in steps], steps[-1][4]["outcome"]
+
+    twin = env.fork()
+    briefings, outcome = rest(env)
+    assert rest(twin) == (briefings, outcome)
+    assert any("Enemy units" in briefing for briefing in briefings)
+    with pytest.raises(InputError, match="for one player"):
+        fogbench.make("combat-standoff", opponent="builtin/rush")

@@ -151,4 +151,4 @@ def test_a_missing_sdk_or_run_is_said_plainly(space, monkeypatch):
     result = CliRunner().invoke(main, ["mcp", "nowhere"])
     assert (result.exit_code, result.stdout) == (2, "") and "unknown run" in result.stderr
     monkeypatch.setitem(sys.modules, "mcp", None)
-    assert "pip install 'fogbench[mcp]'" in CliRunner().invoke(main, ["mcp"]).stderr
+    assert "pip install mcp" in CliRunner().invoke(main, ["mcp"]).stderr

@@ -216,7 +216,7 @@ def export(
 def serve_mcp(run: str | None, name: str, project: Path) -> None:
     """Serve a run's games, or with no RUN any pack, to an MCP client over stdio."""
     if not importlib.util.find_spec("mcp"):
-        raise FogbenchError("this needs the MCP SDK: pip install 'fogbench[mcp]'")
+        raise FogbenchError("this needs the extra fogbench[mcp]; to add it, pip install mcp")
     from fogbench.mcp_server.stdio import serve
 
     with contextlib.chdir(project):

@@ -8,7 +8,7 @@ from mcp.types import Tool
 from fogbench.engine.commands import COMMANDS
 from fogbench.env.modes import FOG_MODES
 from fogbench.env.tools import tool_schemas
-from fogbench.runner.outside_cells import OPPONENTS
+from fogbench.runner.pairings import OPPONENTS
 
 INSTRUCTIONS = (
     "You play a turn-based strategy game. Begin with {first}, which gives the mission and the "

@@ -11,7 +11,7 @@ from fogbench.packs.level import LEVELS, RUNGS, Level
 from fogbench.packs.loader import Pack
 from fogbench.records.cell import Cell
 from fogbench.records.run import Run
-from fogbench.runner.outside_cells import OPPONENTS, USUAL_OPPONENT
+from fogbench.runner.pairings import OPPONENTS, USUAL_OPPONENT
 from fogbench.runner.plan import Plan, select_packs
 from fogbench.runner.project import RESULTS
 from fogbench.runner.roster import BUILTIN, read_roster

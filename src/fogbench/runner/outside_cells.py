@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from fogbench.amounts import counted
-from fogbench.models.endpoint import PLAYERS, PRESETS, Endpoint, Handoff
+from fogbench.models.endpoint import PRESETS, Endpoint, Handoff
 from fogbench.records.cell import Cell, safe_name
 from fogbench.records.files import write_json
 from fogbench.records.outside import PlayerFile, read_players
@@ -17,12 +17,9 @@ from fogbench.records.store import set_aside_record, take_back
 from fogbench.runner.agent_settings import read_handoff
 from fogbench.runner.fingerprints import cell_fingerprints
 from fogbench.runner.jobs import write_stats
-from fogbench.runner.pairings import COMMANDER, REFERENCE
+from fogbench.runner.pairings import OPPONENTS, USUAL_OPPONENT
 from fogbench.runner.rescoring import scorer_digest
-from fogbench.runner.roster import ALL, BUILTIN, baseline, check_folder
-
-OPPONENTS = [name for each in PLAYERS if (name := BUILTIN + each) != REFERENCE]
-USUAL_OPPONENT = f"{COMMANDER}1"
+from fogbench.runner.roster import ALL, baseline, check_folder
 
 
 def opponents_in(run: Run) -> list[str]:

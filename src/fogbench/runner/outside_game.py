@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from fogbench.env.toolbox import MAX_CALLS
 from fogbench.errors import FogbenchError, InputError
+from fogbench.gc_tuning import spare_what_is_loaded
 from fogbench.models.limits import Gate
 from fogbench.records.cell import Cell
 from fogbench.records.files import read_json, write_json
@@ -47,6 +48,7 @@ class OutsideGame:
         self._record = folder / run.record_name(cell)
         self._note_play = play_noter(folder, run, [cell])
         self._recording = Recording(folder, run, cell, Gate(folder / STATE, None))
+        spare_what_is_loaded()
         self._episode = self._recording.seats[cell].episode
         self.env = self._episode.env
         self.is_open = True  # until it ends, fails or is put away

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping
 
-from fogbench.models.endpoint import Endpoint
+from fogbench.models.endpoint import PLAYERS, Endpoint
 from fogbench.packs.level import Level
-from fogbench.runner.roster import ALL
+from fogbench.runner.roster import ALL, BUILTIN
 from fogbench.runner.settings import RunConfig
 
 REFERENCE, COMMANDER = "builtin/reference", "builtin/commander-"
+OPPONENTS = [name for each in PLAYERS if (name := BUILTIN + each) != REFERENCE]  # built in
+USUAL_OPPONENT = f"{COMMANDER}1"
 
 
 def pairings(
@@ -22,7 +24,7 @@ def pairings(
         pairs += [(model, other) for model in seated for other in seated if other != model]
     if request.settings.opponents and not pairs:
         raise request.fault(
-            "opponents", f"there is nobody to pair; add a second model, or name {COMMANDER}1"
+            "opponents", f"there is nobody to pair; add a second model, or name {USUAL_OPPONENT}"
         )
     return list(dict.fromkeys(seats for pair in pairs for seats in (pair, pair[::-1])))
 
@@ -37,7 +39,7 @@ def check_levels(request: RunConfig, models: Collection[str], levels: Collection
     settings, two_seats = request.settings, [level.has_two_seats for level in levels]
     if not settings.opponents:
         for level in (level for level in levels if level.is_match):
-            cure = f"set `opponents`, such as {COMMANDER}1 or `all`"
+            cure = f"set `opponents`, such as {USUAL_OPPONENT} or `all`"
             raise request.fault("packs", f"{level.pack_id} is for two players; {cure}")
     elif not any(two_seats):
         raise request.fault("opponents", "no pack is for two players; add `arenas` to `packs`")

@@ -55,7 +55,11 @@ def builtin_player(name: str, level: Level, seed: int, repeat: int = 1) -> Playe
             decide = FromNearHalf(commander, level)
         case _:
             raise unknown("built-in player", name, PLAYERS)
-    return lambda view: tool_calls(decide(view), view)
+    return partial(_decided_calls, decide)  # which, unlike a closure, can be forked
+
+
+def _decided_calls(decide: Decide, view: View) -> list[ToolCall]:
+    return tool_calls(decide(view), view)
 
 
 def _style(level: Level, seed: int, repeat: int) -> str:

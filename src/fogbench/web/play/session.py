@@ -7,8 +7,7 @@ from msgspec import Meta, Struct
 from fogbench.env.modes import FOG_MODES
 from fogbench.errors import FogbenchError
 from fogbench.runner.outside import OutsideGame, OutsidePlayer
-from fogbench.runner.outside_cells import OPPONENTS
-from fogbench.runner.pairings import COMMANDER
+from fogbench.runner.pairings import COMMANDER, OPPONENTS
 from fogbench.tool_call import ToolCall
 from fogbench.web.play import board
 from fogbench.web.play.mission import mission_of
