@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from fogbench.env.match import Match
 from fogbench.env.modes import FOG_MODES
@@ -78,7 +79,7 @@ def at_home(seat):
 def test_nothing_done_under_fog_reaches_the_other_seat(seat, mode, data):
     """Not even by asking: the seat also aims at the other's actors, and at the next ids."""
     own, hidden = data.draw(at_home(seat)), data.draw(at_home(1 - seat))
-    ids = [JEEPS[1 - seat], PLANTS[1 - seat], *range(1009, 1013)]
+    ids = [JEEPS[1 - seat], PLANTS[1 - seat], *range(1009, 1013), 90001]
     probes = [call("attack_unit", unit_ids=[JEEPS[seat]], target_id=id) for id in ids]
     probes += [call("stop", unit_ids=[id]) for id in ids]
 
@@ -90,3 +91,23 @@ def test_nothing_done_under_fog_reaches_the_other_seat(seat, mode, data):
             yield me.briefing(), me.info(), me.png(), me.obs.razed, me.obs.ore.tobytes()
 
     assert list(shown(hidden)) == list(shown([[]] * len(own)))
+
+
+def test_a_unit_that_comes_into_sight_does_not_tell_how_many_were_built_before_it():
+    def seen_when_it_is(nth):
+        match = Match(replace(LEVEL, max_turns=30), 1, FOG_MODES["structured"])
+        play(match, [call("set_stance", unit_ids=[JEEPS[0]], stance=0)], [])
+        play(match, [], [call("build", item="e1")] * nth)
+        for _ in range(3):
+            play(match, [], [])
+        newest = int(match.seats[1].view.units[-1].id)
+        play(match, [], [call("set_stance", unit_ids=[newest], stance=0), move(newest, 16, 13)])
+        while not match.seats[0].view.enemies:
+            play(match, [], [])
+        [enemy] = match.seats[0].view.enemies
+        play(match, [call("attack_unit", unit_ids=[JEEPS[0]], target_id=int(enemy.id))], [])
+        return newest, enemy.id, match.seats[0].view.kills
+
+    (first, *alone), (fifth, *after_four) = seen_when_it_is(1), seen_when_it_is(5)
+    assert first != fifth
+    assert alone == after_four == ["90001", 1]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -147,7 +148,9 @@ def test_a_changed_run_leaves_a_game_out_and_undoing_that_brings_it_back(space, 
     (space.results / RECORD).unlink()
     assert counted_games(space) == []
     with person() as ann:
-        win(ann.next_game())
+        game = ann.next_game()
+        time.sleep(0.05)  # a play is told from another by its first turn's timing
+        win(game)
     assert len(counted_games(space)) == 1
     assert space.json(".logs/human_ann__walk__easy__seed1__vision.stats.json")["plays"] == 2
 

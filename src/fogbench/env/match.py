@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from fogbench.engine.game import Observation
 from fogbench.engine.scenario import Owner
 from fogbench.engine.unit_types import unit_type
+from fogbench.env.aliases import Aliases
 from fogbench.env.environment import Environment, Turn
 from fogbench.env.modes import FogMode
 from fogbench.env.toolbox import Orders
@@ -53,6 +54,7 @@ class Match:
         scenario = match_scenario(level, seed)
         shown = replace(scenario, reveal_map=True) if mode.clear else scenario
         self._game = EmbeddedGame(shown, two_seats=True)
+        self._aliases = {owner: Aliases(owner != scenario.actors[0].owner) for owner in OWNERS}
         self.seats = [
             Seat(
                 seat_level(level, owner),
@@ -60,7 +62,7 @@ class Match:
                 mode,
                 may_wait=waits,
                 template=template,
-                seated=(scenario, self._game.observe(owner)),
+                seated=(scenario, self._aliases[owner].observation(self._game.observe(owner))),
             )
             for owner, waits, template in zip(OWNERS, may_wait, templates, strict=True)
         ]
@@ -77,8 +79,11 @@ class Match:
     def play(self, orders: Sequence[Orders]) -> list[Turn]:
         """Play one turn, from what each seat's `orders_of` or `waiting_orders` gave."""
         given = dict(zip(OWNERS, orders, strict=True))
-        steps = self._game.step_seats({owner: each.commands for owner, each in given.items()})
-        turns = [Turn(given[owner], steps[owner]) for owner in OWNERS]
+        aliases = self._aliases
+        steps = self._game.step_seats(
+            {owner: [*map(aliases[owner].command, given[owner].commands)] for owner in OWNERS}
+        )
+        turns = [Turn(given[owner], aliases[owner].step(steps[owner])) for owner in OWNERS]
         for seat, turn in zip(self.seats, turns, strict=True):
             seat.take(turn)
         first = self.seats[0]
