@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CORES ?= 4
-BENCHMARKS ?= peer scale features engine env jevspatial summary viewer play bill outside
+BENCHMARKS ?= peer scale features engine env jevspatial summary viewer play bill archive outside commanders
 BIN := .venv/bin
 
 .PHONY: paper bench test test-slow test-live test-slurm

@@ -82,7 +82,7 @@ def test_the_exports_are_pinned():
         "load_cells": ["run_dir", "unfinished"],
         "load_spatial": ["run_dir_or_record", "cell_id", "turn"],
         "load_turns": ["run_dir", "unfinished"],
-        "make": ["pack", "level", "fog_mode", "wait", "spatial", "render_mode"],
+        "make": ["pack", "level", "fog_mode", "wait", "spatial", "render_mode", "opponent", "seat"],
         "snakefile": [],
     }
     assert fogbench.__all__ == ["__version__", *defined]

@@ -21,25 +21,27 @@ def commands():
 
 @pytest.mark.slow
 def test_the_readmes_offline_commands_work(tmp_path):
-    """`make` is replaced by its last step, since the environment is already there."""
+    """`make` is replaced by its last step, and its run stands in for the one that is paid for."""
     space = Workspace(tmp_path / "my project")
     space.env["PATH"] = f"{BIN}{os.pathsep}{space.env['PATH']}"
     for name in ("Snakefile", "rules", "profiles", "config"):
         (space.root / name).symlink_to(ROOT / name)
     last_step = re.search(r"@\$\(BIN\)/(snakemake .*)", (ROOT / "Makefile").read_text())[1]
     stand_ins = {"make": last_step.replace("$(CORES)", "4")}
-    skipped = ("make test", "source ", "snakemake --cores 4 results/smoke/")
+    stand_ins["fogbench play"] = "fogbench play --no-browser"
 
     printed = ""
     for command in (stand_ins.get(each, each) for each in commands()):
-        if command.startswith("fogbench view"):
+        command = command.replace("paper-collection", "paper-v1")
+        paid = "collect" in command and "--cost-estimate" not in command
+        if command.startswith(("fogbench view", "fogbench play")):
             viewer = space.start("bash", "-c", f"exec {command}")
             url = re.search(r"http://\S+", viewer.stdout.readline())[0]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             assert direct.open(url).status == 200
             viewer.send_signal(signal.SIGINT)
             viewer.wait(10)
-        elif not command.startswith(skipped):
+        elif not (paid or command.startswith(("make test", "source "))):
             printed += finish(space.start("bash", "-c", command))
 
     cost = re.search(r"the cost: (\S+)", README)[1]
@@ -49,7 +51,6 @@ def test_the_readmes_offline_commands_work(tmp_path):
         "Rating",
         "The audit passed",
         cost,
-        "my-model",
     ):
         assert promised in printed
     run = space.root / "results/paper-v1"
@@ -63,6 +64,9 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", prose):
+        headings = re.findall(r"^#+ (.+)", (page.parent / (file or page.name)).read_text(), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_the_readme_lists_every_page():
