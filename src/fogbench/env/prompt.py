@@ -21,7 +21,7 @@ from fogbench.env.prompt_files import roster, template_text
 from fogbench.env.unit_table import BOT_RELOADS, moving_fire, title, unarmed_buildings, unit_row
 from fogbench.packs.conditions import describe
 from fogbench.packs.level import Level
-from fogbench.packs.versus import centre_of
+from fogbench.packs.versus import centre_of, seat_number
 
 BUILD_TICKS_PER_100 = 60
 
@@ -48,6 +48,7 @@ def system_prompt(
         "win": win,
         "fail": fail,
         "centre": centre,
+        "is_turned": level.is_match and seat_number(level) == 1,
         "ticks_per_turn": TICKS_PER_TURN,
         "ticks_per_100": BUILD_TICKS_PER_100 / level.build_speed,
         "own_types": own_types,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
+from fogbench.agents.baselines.sites import sites_in_sight
 from fogbench.engine.commands import ARGUMENTS, SUPERWEAPONS, Command
 from fogbench.engine.game import Actor
 from fogbench.engine.unit_types import SEATS, UNITS, unlocked, unmet
@@ -49,8 +50,12 @@ class RandomPlayer:
             return Command(tool, (), cell, unit, kind=self._pick(kinds)) if kinds else None
         where = cell if "target_x" in ARGUMENTS[tool] else None
         if "item" in ARGUMENTS[tool]:
-            items = self._items(tool, view)
-            return Command(tool, item=self._pick(items), target_cell=where) if items else None
+            if not (items := self._items(tool, view)):
+                return None
+            item = self._pick(items)
+            if where and self._level.is_match:
+                where = self._pick(sites_in_sight(UNITS[item], view) or [where])
+            return Command(tool, item=item, target_cell=where)
         actors = view.buildings if tool in _FOR_BUILDINGS else view.units
         able = [a.id for a in actors if tool not in _SPECIALISTS or a.type in _SPECIALISTS[tool]]
         if not able:

@@ -168,7 +168,8 @@ class _Run:
         queued = [entry for entry in view.production if entry.item == step.item]
         if kind.is_building and any(entry.done for entry in queued):
             marks = self._find(step.target or _BASE, view.buildings)
-            site = site_for(kind, marks[0], self._memory) if marks else None
+            in_sight = self._player.level.is_match
+            site = site_for(kind, marks[0], self._memory, in_sight=in_sight) if marks else None
             if site:
                 command = Command("place_building", item=step.item, target_cell=site)
                 self._player.commands.append(command)

@@ -4,16 +4,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.agents.baselines.memory import Memory, cells_of
-from fogbench.engine.game import UNSEEN, Actor
+from fogbench.engine.game import UNSEEN, VISIBLE, Actor
 from fogbench.engine.scenario import WATER, Position
 from fogbench.engine.unit_types import PRODUCERS, UnitType
+from fogbench.env.view import View
 
 
-def site_for(kind: UnitType, near: Actor, memory: Memory, on_ore: bool = False) -> Position | None:
-    """The closest place that fits."""
+def site_for(
+    kind: UnitType, near: Actor, memory: Memory, *, in_sight: bool, on_ore: bool = False
+) -> Position | None:
+    """The closest place that fits. A match allows only those `in_sight`."""
     shipyard = kind.name in PRODUCERS["Ship"]
     sites = _shore_sites(kind, memory) if shipyard else _land_sites(kind, near, memory, on_ore)
+    if in_sight:
+        allowed = set(sites_in_sight(kind, memory.view))
+        sites = [site for site in sites if site in allowed]
     return min(sites, key=lambda c: (c[0] - near.x) ** 2 + (c[1] - near.y) ** 2, default=None)
+
+
+def sites_in_sight(kind: UnitType, view: View) -> list[Position]:
+    return _corners(view.fog == VISIBLE, kind.width, kind.height)
 
 
 def _shore_sites(kind: UnitType, memory: Memory) -> list[Position]:

@@ -40,7 +40,7 @@ def cancel_production(board: Board, command: Command) -> None:
 
 
 def place_building(board: Board, command: Command) -> None:
-    """Place a finished building. Any cell of the map will do, whatever is on it."""
+    """Place a finished building. Any cell will do, whatever is on it, but not a seat's fog."""
     unit = _item(command)
     if not unit.is_building:
         raise Refused(f"place_building: {unit.name} is not a building")
@@ -52,8 +52,19 @@ def place_building(board: Board, command: Command) -> None:
     x, y = cell_on_map(board, command)
     if not board.has_room_for(unit.name, x, y):
         raise Refused(f"place_building: {unit.name} would reach off the map")
+    if _is_under_fog(board, unit, x, y):
+        size = f"{unit.width} by {unit.height}"
+        raise Refused(f"place_building: all of the {unit.name}'s {size} cells must be in sight")
     _drop(board, ready[0])
     erect(board, board.issuer, unit.name, x, y)
+
+
+def _is_under_fog(board: Board, unit: UnitType, x: int, y: int) -> bool:
+    """Whether one of two seats would build out of its sight, and so look into the other's base."""
+    if not board.world.now.fogged:
+        return False
+    last_seen = board.world.seen[board.issuer][y : y + unit.height, x : x + unit.width]
+    return bool((last_seen != board.world.now.frame - 1).any())
 
 
 def _item(command: Command) -> UnitType:

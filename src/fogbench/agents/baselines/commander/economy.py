@@ -67,7 +67,7 @@ class Economy:
                     near, on_ore = richest_ore(known) or near, self._skills.expands
                 elif kind.weapons and (army := armed(view.units)):
                     near = min(army, key=lambda unit: cells_apart(unit, known.centre))
-                if site := site_for(kind, near, known, on_ore):
+                if site := site_for(kind, near, known, in_sight=True, on_ore=on_ore):
                     return [Command("place_building", item=job.item, target_cell=site)]
         return []
 
