@@ -25,7 +25,7 @@ jevspatial_items: null # a file of items to use instead, such as the published s
 
 # Where results go
 output_dir: null # results/<label>
-compress: false # store each finished cell and its minimaps as one compressed file
+compress: false # store each finished cell and its minimaps as one .jsonl.zst file
 timestamp: null # if set, a model's folder is <timestamp>__<model>
 reuse: [] # runs whose finished cells are taken when their fingerprints match
 

@@ -24,11 +24,11 @@ rule batch:
 
 
 rule record:
-    """Lets a cell's JSONL be asked for by name."""
+    """Lets a cell's JSONL, plain or compressed, be asked for by name."""
     input:
         graph.stats_of_record,
     output:
-        update("{run}/{model}/{stem}.jsonl"),
+        update(r"{run}/{model}/{stem}.{ending,jsonl|jsonl\.zst}"),
     localrule: True
     run:
         graph.require(wildcards)

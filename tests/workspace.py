@@ -60,7 +60,7 @@ class Workspace:
         return json.loads((self.results / name).read_text())
 
     def records(self):
-        return sorted(self.results.glob("**/*.jsonl"))
+        return sorted([*self.results.glob("**/*.jsonl"), *self.results.glob("**/*.jsonl.zst")])
 
     @property
     def calls(self):

@@ -10,6 +10,7 @@ import tarfile
 import urllib.request
 
 import pytest
+import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -64,6 +65,10 @@ def test_a_paid_run_passes_its_audit_from_an_archive(space):
     assert KEY.encode() not in lzma.decompress((space.root / "t.fogbench").read_bytes())
     shutil.rmtree(space.results)
     assert "The audit passed. Cells replayed: 1." in space.fogbench("audit", "t.fogbench")
+
+    space.fogbench("unpack", "t.fogbench", "--out", "u")
+    (space.root / "u/m/a.jsonl.zst").write_bytes(zstandard.compress(f"{KEY} ".encode() * 99))
+    assert "a.jsonl.zst: holds the key" in space.fogbench("archive", "u", "--out", "v", fails=True)
 
 
 def test_the_commands_read_an_archive_as_they_read_its_run(run, tmp_path):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.errors import InputError, unknown
+from fogbench.records.forms import stored_file
 from fogbench.records.reader import holds, raw_lines
 from fogbench.records.run import cell_id, read_run
 from fogbench.userfiles.text import as_path
@@ -25,7 +26,7 @@ class _Line(msgspec.Struct):
 
 def spatial_tensor(where: str | PathLike[str], name: str | None, turn: int) -> NDArray[np.float32]:
     record = as_path(where) if name is None else _record(as_path(where), name)
-    if not record.is_file():
+    if not stored_file(record).is_file():
         cause = "a run's folder needs a `cell_id` too" if record.is_dir() else "no such file"
         raise InputError(f"{record}: {cause}")
     line = next(islice(raw_lines(record), turn - 1, None), None) if turn > 0 else None

@@ -277,7 +277,7 @@ def _result(run: Run, cell: Cell, stats: Stats | TaskStats | Failure) -> CellRes
     names: dict[str, Any] = {
         "cell_id": cell_id(cell),
         "log_path": log_name(cell),
-        "jsonl_path": run.record_name(cell),
+        "jsonl_path": stats.record if isinstance(stats, Stats) else run.finished_name(cell),
     }
     if isinstance(stats, Stats):
         return CellResult(

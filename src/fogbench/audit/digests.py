@@ -17,8 +17,9 @@ from typing import Any
 import msgspec
 
 from fogbench.audit.pixels import pixel_digest
+from fogbench.records.forms import form_names, plain_name, stored_name
 from fogbench.records.images import with_pngs_named
-from fogbench.records.reader import compressed_cell, raw_lines
+from fogbench.records.reader import compressed_minimaps, raw_lines
 from fogbench.records.run import (
     AUDIT,
     FAILED_AUDIT,
@@ -72,11 +73,14 @@ def content_digests(folder: Path) -> dict[str, str]:
 
 
 def digests_in(folder: Path, name: str) -> dict[str, str]:
-    """A file's digest and, for a compressed cell, each minimap's under its plain name."""
-    cell = compressed_cell(folder / name) if name.endswith(".jsonl") else None
-    minimaps = cell.minimaps.items() if cell else ()
-    within = {f"{name.removesuffix('.jsonl')}/{png}": pixel_digest(data) for png, data in minimaps}
-    return {name: content_digest(folder, name), **within}
+    """A file's digest. A compressed cell gives those of the plain files that it stands for."""
+    if not (plain := plain_name(name)).endswith(".jsonl"):
+        return {name: content_digest(folder, name)}
+    if name != stored_name(folder, plain):
+        return {}
+    minimaps = compressed_minimaps(folder / name).items()
+    within = {f"{plain.removesuffix('.jsonl')}/{png}": pixel_digest(data) for png, data in minimaps}
+    return {plain: content_digest(folder, name), **within}
 
 
 def with_whole_run(digests: Mapping[str, str]) -> dict[str, str]:
@@ -123,16 +127,16 @@ def without(value: Any, paths: Iterable[str]) -> Any:
 
 
 def _parts(path: Path, name: str) -> Iterator[bytes]:
-    if name.endswith((".jsonl", ".jsonl.partial")):
+    if plain_name(name).endswith((".jsonl", ".jsonl.partial")):
         yield from map(_line, raw_lines(path))
     elif name.endswith(".calls"):
         yield from sorted(_hashed([_plain(line, _OF_A_CALL)]).encode() for line in raw_lines(path))
     elif name in (SUMMARY, PARTIAL_SUMMARY):
-        yield _plain(path.read_bytes(), _OF_A_SUMMARY)
+        yield _plain(_naming_plain_records(path), _OF_A_SUMMARY)
     elif name == RUN_FILE:  # its settings hold paths and caps; the rest is what they came to
         yield _plain(path.read_bytes(), ["settings"])
     elif name.endswith(".csv"):
-        yield from _rows(path.read_bytes())
+        yield from _rows(_naming_plain_records(path))
     elif name.endswith(".html"):
         yield _OF_A_PAGE.sub(b"", path.read_bytes())
     elif name.endswith(".tex"):
@@ -140,6 +144,11 @@ def _parts(path: Path, name: str) -> Iterator[bytes]:
         yield from (line for line in lines if not line.rstrip().endswith(_OF_LATEX))
     else:
         yield gzip.decompress(path.read_bytes()) if name.endswith(".gz") else path.read_bytes()
+
+
+def _naming_plain_records(path: Path) -> bytes:
+    plain, compressed = form_names(".jsonl")
+    return path.read_bytes().replace(compressed.encode(), plain.encode())
 
 
 def _line(text: bytes) -> bytes:

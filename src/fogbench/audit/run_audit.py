@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from fogbench.amounts import counted
 from fogbench.audit import digests, inputs
@@ -23,6 +24,7 @@ from fogbench.errors import FogbenchError, InputError
 from fogbench.parallel import Spread, processes
 from fogbench.records.cell import Work
 from fogbench.records.files import FORMAT_VERSION, read_json, sha256_of
+from fogbench.records.forms import plain_name, stored_name
 from fogbench.records.outside import PLAYERS_FOLDER, read_players
 from fogbench.records.plays import plays_of
 from fogbench.records.run import AUDIT, INVOCATION, RESCUES, RUN_FILE, STORED_ITEMS, SUMMARY, Run
@@ -57,7 +59,9 @@ def audit(folder: Path, run: Run) -> Audit:
         hashes = list(spread(partial(_hash, folder), names, FILES_A_BATCH))
     sha256 = {name: whole for name, whole, _ in hashes}
     content = dict(pair for *_, said in hashes for pair in said.items())
-    findings += chain(find_strays(run, names), _since_last_audit(folder, sha256, bool(changes)))
+    findings += chain(
+        find_strays(folder, run, names), _since_last_audit(folder, sha256, bool(changes))
+    )
     return Audit(
         label=run.label,
         passed=not any(finding.fails for finding in findings),
@@ -88,7 +92,7 @@ def _played_again(folder: Path, run: Run) -> dict[str, int]:
     counts = {}
     for work in _known_works(run):
         with suppress(FogbenchError):
-            counts[run.record_name(work)] = len(plays_of(folder, run, work))
+            counts[stored_name(folder, run.record_name(work))] = len(plays_of(folder, run, work))
     return {name: plays for name, plays in counts.items() if plays > 1}
 
 
@@ -137,7 +141,10 @@ def _uncounted_games(folder: Path, run: Run) -> Iterator[Finding]:
 
 def _check_work(folder: Path, job: tuple[Run, Work], replay: bool = True) -> list[Finding]:
     run, work = job
-    return list(_guarded(folder, run.record_name(work), check_work(folder, run, work, replay)))
+    name = run.record_name(work)
+    findings = _guarded(folder, name, check_work(folder, run, work, replay))
+    file = stored_name(folder, name)
+    return [replace(found, file=file) if found.file == name else found for found in findings]
 
 
 def _guarded(folder: Path, name: str, findings: Iterator[Finding]) -> Iterator[Finding]:
@@ -163,7 +170,8 @@ def _since_last_audit(folder: Path, sha256: dict[str, str], strict: bool) -> Ite
         return
     strays = tuple(f"{each.file}/" for each in earlier.findings if each == stray(each.file))
     for name, before in earlier.sha256.items():
-        watched = digests.has_content(name) if strict else name.endswith((".jsonl", ".calls"))
+        is_record = plain_name(name).endswith((".jsonl", ".calls"))
+        watched = digests.has_content(name) if strict else is_record
         if watched and sha256.get(name) != before and not f"{name}/".startswith(strays):
             same_pixels = (
                 digests.is_image(name)

@@ -17,6 +17,7 @@ from fogbench.audit.versions import other_version
 from fogbench.audit.without_replay import check_stored_stats
 from fogbench.errors import FogbenchError
 from fogbench.records.cell import Cell, Work
+from fogbench.records.forms import is_stored
 from fogbench.records.journal import partial_of
 from fogbench.records.reader import is_complete, read_header
 from fogbench.records.run import LOGS, Run, log_name, stats_name
@@ -35,7 +36,7 @@ _EDITED = "edited since it was finished, even if only in spacing or line endings
 def check_work(folder: Path, run: Run, work: Work, replay: bool) -> Iterator[Finding]:
     name = run.record_name(work)
     record, header = folder / name, read_header(folder / name)
-    if isinstance(work, Cell) and not record.exists() and (failure := refused(folder, run, work)):
+    if isinstance(work, Cell) and not is_stored(record) and (failure := refused(folder, run, work)):
         yield from _check_stats(folder, work, failure) if replay else ()
         if partial_of(record).exists():
             edits = list(_edits(folder, f"{name}.partial", work, read_seal(folder, work), None))
@@ -43,7 +44,7 @@ def check_work(folder: Path, run: Run, work: Work, replay: bool) -> Iterator[Fin
             if replay:
                 yield from islice(replay_cell(folder, run, work, not edits, True), MAX_FINDINGS)
         return
-    if not record.exists():
+    if not is_stored(record):
         yield Finding(name, "unfinished" if partial_of(record).exists() else "missing")
         return
     if header and header.fingerprint != run.fingerprint(work):

@@ -72,7 +72,7 @@ def describe(collection: CollectCommand, cells_in_flight: int, list_cells: bool)
     slots = Slots(cells_in_flight, caps_of(build.plan.roster))
     preview = build.preview(None if collection.snakemake_profile else slots)
     listed = [work for work, each in build.statuses.items() if list_cells and each.state != "done"]
-    records = "".join(f"{build.folder}/{build.run.record_name(work)}\n" for work in listed)
+    records = "".join(f"{build.folder}/{build.run.finished_name(work)}\n" for work in listed)
     notes = "".join(f"{note}\n" for note in collection.notes)
     return f"{records}\n{notes}{preview}".lstrip("\n")
 

@@ -8,6 +8,7 @@ from typing import Any
 from fogbench.amounts import counted
 from fogbench.errors import InputError
 from fogbench.records.cell import Cell, Work
+from fogbench.records.forms import is_stored
 from fogbench.records.run import RUN_FILE, Run, read_run
 from fogbench.runner.outside_cells import without_outside
 from fogbench.runner.plan import make_plan
@@ -30,7 +31,7 @@ def keep_earlier_results(flags: Flags, load: Load, run_file: Path) -> tuple[Flag
     if not (request.folder / RUN_FILE).is_file():
         return flags, []
     before, run = without_outside(read_run(request.folder)), make_plan(request).run
-    finished = [w for w in before.works() if (request.folder / before.record_name(w)).exists()]
+    finished = [w for w in before.works() if is_stored(request.folder / before.record_name(w))]
     notes = []
     for setting in ("models", "deciders"):
         have_results = {work.model for work in finished if _setting_of(work) == setting}

@@ -56,7 +56,6 @@ def _palette() -> bytes:
 PALETTE = _palette()
 
 _INDEXED_COLOUR, _DIFFERENCE_FROM_ABOVE = 3, 2  # PNG's codes for a colour type and a row filter
-_LEVEL = 2  # half the bytes of 1 in the same time; 6 saves a seventh more in three times as long
 
 
 def png(canvas: Canvas) -> bytes:
@@ -66,10 +65,12 @@ def png(canvas: Canvas) -> bytes:
     rows[:, 0] = _DIFFERENCE_FROM_ABOVE
     rows[0, 1:] = canvas[0]
     np.subtract(canvas[1:], canvas[:-1], out=rows[1:, 1:])
+    # Runs alone are as small and quick as a search, and leave an archive more repeats to find.
+    deflate = zlib_ng.compressobj(strategy=zlib_ng.Z_RLE)
     chunks = (
         b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, _INDEXED_COLOUR, 0, 0, 0),
         b"PLTE" + bytes(PALETTE),
-        b"IDAT" + zlib_ng.compress(rows.data, _LEVEL),
+        b"IDAT" + deflate.compress(rows.data) + deflate.flush(),
         b"IEND",
     )
     return b"\x89PNG\r\n\x1a\n" + b"".join(

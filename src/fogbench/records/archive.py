@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from fogbench.amounts import counted
 from fogbench.errors import FogbenchError, InputError
@@ -18,6 +19,8 @@ from fogbench.records.archive_format import (
     write_pieces,
 )
 from fogbench.records.files import FORMAT_VERSION
+from fogbench.records.forms import is_compressed
+from fogbench.records.reader import open_record
 from fogbench.records.run import Run, read_run
 
 
@@ -97,13 +100,21 @@ def _keys(run: Run) -> dict[bytes, str | None]:
 
 def _blocks(path: Path, size: int, keys: dict[bytes, str | None]) -> Iterator[bytes]:
     """The file's bytes, provided that they hold no key and are as many as were listed."""
-    before = b""
+    if keys and is_compressed(path):
+        with open_record(path) as lines:
+            for _ in _without_keys(lines, path, keys):
+                pass
     with path.open("rb") as file:
-        while block := file.read(BLOCK):
-            for key, variable in keys.items():
-                if key in before[-len(key) :] + block:
-                    raise InputError(f"{path}: holds the key in {variable}; take it out first")
-            yield block
-            before = block
+        yield from _without_keys(file, path, keys)
         if file.tell() != size:
             raise FogbenchError(f"{path}: changed while it was archived; wait for the run to stop")
+
+
+def _without_keys(file: BinaryIO, path: Path, keys: dict[bytes, str | None]) -> Iterator[bytes]:
+    before = b""
+    while block := file.read(BLOCK):
+        for key, variable in keys.items():
+            if key in before[-len(key) :] + block:
+                raise InputError(f"{path}: holds the key in {variable}; take it out first")
+        yield block
+        before = block

@@ -27,7 +27,6 @@ SMALL = 10**9
 _HEAD = struct.Struct(">cI")
 _CONTENTS, _ENTRY, _PLAIN, _BASE64 = b"C", b"E", b"P", b"B"
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 3, "dict_size": 2**25}]
-CELL_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "nice_len": 273}]  # slower, and tighter
 
 
 class Contents(Struct, frozen=True):
@@ -42,23 +41,24 @@ class Entry(Struct, frozen=True):
     mtime_ns: int  # Snakemake and the viewer compare files' times
 
 
+def largest_size(packed: int) -> int:
+    """The most bytes that a compressed file of this size may hold."""
+    return max(SMALL, MOST_GROWTH * packed)
+
+
 def check_size(contents: Contents, packed: int, path: Path) -> None:
     if contents.entries > MOST_ENTRIES:
         raise InputError(f"{path}: too large: it holds more than {MOST_ENTRIES:,} files")
-    if contents.size > max(SMALL, MOST_GROWTH * packed):
+    if contents.size > largest_size(packed):
         raise InputError(
             f"{path}: too large: it holds {contents.size:,} bytes, "
             f"more than {MOST_GROWTH:,} times its size as an archive"
         )
 
 
-def write_pieces(
-    file: BinaryIO,
-    pieces: Iterator[Contents | Entry | bytes],
-    filters: list[dict[str, int]] = _FILTERS,
-) -> None:
+def write_pieces(file: BinaryIO, pieces: Iterator[Contents | Entry | bytes]) -> None:
     """No block of a file's bytes may be longer than BLOCK."""
-    with lzma.open(file, "wb", filters=filters) as stream:
+    with lzma.open(file, "wb", filters=_FILTERS) as stream:
         for piece in pieces:
             for tag, data in _encoded(piece):
                 stream.write(_HEAD.pack(tag, len(data)) + data)
@@ -72,10 +72,10 @@ def _encoded(piece: Contents | Entry | bytes) -> Iterator[tuple[bytes, bytes]]:
         yield _ENTRY if isinstance(piece, Entry) else _CONTENTS, msgspec.json.encode(piece)
 
 
-def read_pieces(path: Path, file: BinaryIO | None = None) -> Iterator[Contents | Entry | bytes]:
+def read_pieces(path: Path) -> Iterator[Contents | Entry | bytes]:
     """What was written. Only reading to the end proves it whole, by xz's checksum."""
     try:
-        with lzma.open(file or path, format=lzma.FORMAT_XZ) as stream:
+        with lzma.open(path, format=lzma.FORMAT_XZ) as stream:
             while head := stream.read(_HEAD.size):
                 tag, length = _HEAD.unpack(head)
                 if not 0 < length <= BLOCK:

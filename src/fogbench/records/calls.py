@@ -99,8 +99,7 @@ class Journal:
             if line.call:
                 self.calls[line.call.key] = line.call
             self.totals = line.terminal
-        with open_record(self.path) as file:
-            file.seek(self._end)
+        with open_record(self.path, self._end) as file:
             file.readline()
             if file.read().strip():  # not a torn end: dropping the rest would buy it again
                 raise FogbenchError(

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -12,12 +14,15 @@ import msgspec
 from fogbench.errors import InputError
 
 FORMAT_VERSION = 2
+DRAFTS = ".*-*.tmp"  # what `write_atomically` leaves if it is killed
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError)
 
 T = TypeVar("T")
 
 
-def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes | Iterable[bytes], *, durable: bool = False
+) -> None:
     """Readers see the old file or the new one, even if this process is killed.
 
     `durable` has the new one on the disk first, for when the old is the only other copy.
@@ -26,13 +31,23 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
     draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Have a new file's name on the disk, before the only other copy is removed."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems cannot
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def write_json(path: Path, value: object, indent: int = 2) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from fogbench.errors import FogbenchError
+from fogbench.records.forms import is_stored
 from fogbench.records.reader import damaged_line, whole_lines
 
 
@@ -21,7 +22,7 @@ def partial_of(path: Path) -> Path:
 
 def in_place(record: Path) -> Path:
     """The finished record if there is one, else its `.partial`, which may not exist either."""
-    return record if record.exists() else partial_of(record)
+    return record if is_stored(record) else partial_of(record)
 
 
 def drop_torn_end(path: Path, kind: type) -> bool:

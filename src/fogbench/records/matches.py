@@ -12,6 +12,7 @@ from fogbench.errors import FogbenchError
 from fogbench.models.messages import Json
 from fogbench.records.calls import Journal
 from fogbench.records.cell import Cell, Work
+from fogbench.records.compression import store_cell
 from fogbench.records.files import write_atomically
 from fogbench.records.journal import in_place, partial_of, turn_file_of
 from fogbench.records.lines import Call, Header, Line
@@ -60,6 +61,7 @@ def line_up(folder: Path, run: Run, cell: Cell) -> int:
     records, turns = {seat: folder / run.record_name(seat) for seat in cell.seats}, {}
     for seat, record in records.items():
         refusal_of(record).unlink(missing_ok=True)  # the other seat's is gone, to ask again
+        store_cell(record, compress=False)  # it is about to be cut, or replayed in place
         if run.endpoint(seat).is_program:
             record.unlink(missing_ok=True)
             partial_of(record).unlink(missing_ok=True)

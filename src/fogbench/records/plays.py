@@ -15,8 +15,9 @@ from fogbench.models.faults import Cause
 from fogbench.models.limits import Gate
 from fogbench.records.cell import Work
 from fogbench.records.files import FORMAT_VERSION, digest, read_json, write_atomically, write_json
+from fogbench.records.forms import stored_file
 from fogbench.records.history import history_file
-from fogbench.records.journal import partial_of
+from fogbench.records.journal import in_place, partial_of
 from fogbench.records.reader import whole_lines
 from fogbench.records.run import HISTORY, SET_ASIDE, Run
 from fogbench.records.seals import read_seal
@@ -86,7 +87,7 @@ def was_reused(folder: Path, work_id: str, record: Path) -> bool:
 def note_uncounted_play(folder: Path, run: Run, work: Work) -> None:
     """Of a record that 0.1.0 finished and the user then deleted, only the seal is left."""
     record = folder / run.record_name(work)
-    traces = (record, partial_of(record), _path(folder, work), folder / SET_ASIDE / work.id)
+    traces = (stored_file(in_place(record)), _path(folder, work), folder / SET_ASIDE / work.id)
     if not any(path.exists() for path in traces) and (seal := read_seal(folder, work)):
         _add(folder, run, work, [seal.playing])
 

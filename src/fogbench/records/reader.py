@@ -2,50 +2,57 @@
 
 import io
 import mmap
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from fogbench.errors import InputError
-from fogbench.records.compressed import CellFiles, decode_cell, is_compressed
+from fogbench.records.compressed import LONGER_THAN_A_LINE, Damaged, decode_minimaps, open_lines
 from fogbench.records.files import UNREADABLE, decode_stored
+from fogbench.records.forms import is_compressed, stored_file
 from fogbench.records.lines import Header
 
 T = TypeVar("T")
 
-_LONGER_THAN_A_LINE = 1 << 18
+_DAMAGE = b"{damaged}\n"  # it ends as a whole line does, so it is not taken for a torn write
 
 
-def open_record(path: Path) -> BinaryIO:
-    """The record's plain bytes as a file that can seek.
+def open_record(path: Path, start: int = 0) -> BinaryIO:
+    """The record's plain bytes from `start` on, in whichever form it is stored.
 
-    A damaged compressed record is given as it is stored, and so reads as any other damage does.
+    A damaged compressed record is given as one unreadable line, and so reads as other damage does.
     """
-    file = path.open("rb", buffering=_LONGER_THAN_A_LINE)
-    if not is_compressed(file):
-        return file
-    with file:
-        stored = file.read()
     try:
-        return io.BytesIO(decode_cell(stored, path).lines)
-    except InputError:
-        return io.BytesIO(stored)
+        return _open(stored_file(path), start)
+    except FileNotFoundError:  # a build may have converted it just now
+        return _open(stored_file(path), start)
 
 
-def compressed_cell(record: Path) -> CellFiles | None:
-    """None if the record is plain, missing or damaged."""
-    with suppress(FileNotFoundError, InputError), record.open("rb") as file:
-        return decode_cell(file.read(), record) if is_compressed(file) else None
-    return None
+def _open(file: Path, start: int) -> BinaryIO:
+    if not is_compressed(file):
+        lines = file.open("rb", buffering=LONGER_THAN_A_LINE)
+        lines.seek(start)
+        return lines
+    try:
+        return open_lines(file.read_bytes(), start)
+    except Damaged:
+        return io.BytesIO(_DAMAGE)
+
+
+def compressed_minimaps(record: Path) -> Mapping[str, bytes]:
+    """By file name. There are none if the record is plain, missing or damaged."""
+    with suppress(FileNotFoundError):
+        if is_compressed(file := stored_file(record)):
+            return decode_minimaps(file.read_bytes())
+    return {}
 
 
 def compressed_minimap(png: Path) -> bytes | None:
     """The minimap that would be at this path, if its cell is compressed and holds it."""
-    cell = compressed_cell(Path(f"{png.parent}.jsonl"))
-    return cell.minimaps.get(png.name) if cell else None
+    return compressed_minimaps(Path(f"{png.parent}.jsonl")).get(png.name)
 
 
 def file_bytes(path: Path) -> bytes:
@@ -70,8 +77,7 @@ def raw_lines(path: Path) -> Iterator[bytes]:
 
 
 def line_at(path: Path, offset: int) -> bytes:
-    with open_record(path) as file:
-        file.seek(offset)
+    with open_record(path, offset) as file:
         return file.readline()
 
 
@@ -120,7 +126,7 @@ class _LastLine(msgspec.Struct):
 
 def read_header(path: Path) -> Header | None:
     """None if the file is missing, or has no first line of ours."""
-    if not path.is_file():
+    if not stored_file(path).is_file():
         return None
     for line, _ in whole_lines(path, _FirstLine):
         with suppress(*UNREADABLE):
@@ -136,23 +142,22 @@ def holds(path: Path, wanted: Header) -> bool:
 
 
 def read_terminal(path: Path, kind: type[T]) -> T | None:
-    """None unless the record is complete. Only its last line is read."""
-    if not path.is_file() or not path.stat().st_size:
+    """None unless the record is complete. Only its last line is decoded."""
+    if not (file := stored_file(path)).is_file() or not file.stat().st_size:
         return None
-    with open_record(path) as file:
-        if isinstance(file, io.BytesIO):
-            last = _last_line(file.getvalue())
-        else:
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                last = _last_line(content)
+    last = _last_line(file)
     try:
         return msgspec.json.decode(msgspec.json.decode(last, type=_LastLine).terminal, type=kind)
     except UNREADABLE:
         return None
 
 
-def _last_line(content: bytes | mmap.mmap) -> bytes:
-    return content[content.rfind(b"\n", 0, content.rfind(b"}")) + 1 :]
+def _last_line(file: Path) -> bytes:
+    with open_record(file) as lines:
+        if is_compressed(file):
+            return b"".join(deque((line for line in lines if not line.isspace()), maxlen=1))
+        with mmap.mmap(lines.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            return content[content.rfind(b"\n", 0, content.rfind(b"}")) + 1 :]
 
 
 def is_complete(path: Path) -> bool:

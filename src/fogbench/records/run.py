@@ -15,6 +15,7 @@ from fogbench.packs.level import Level, Skipped
 from fogbench.records.cell import JEVSPATIAL as JEVSPATIAL
 from fogbench.records.cell import Cell, Fingerprint, Task, Work, model_folder, safe_name
 from fogbench.records.files import FORMAT_VERSION, digest, read_json
+from fogbench.records.forms import form_names
 from fogbench.records.lines import Header
 
 
@@ -159,8 +160,13 @@ class Run(Struct, frozen=True, kw_only=True):
         return model_folder(model, self.timestamp)
 
     def record_name(self, work: Work) -> str:
-        """The file that was paid for, relative to the run's folder."""
+        """The file that was paid for, relative to the run's folder, in its plain form."""
         return work.record_name(self.timestamp)
+
+    def finished_name(self, work: Work) -> str:
+        """As `record_name`, in the form that a build leaves it in."""
+        compress = isinstance(work, Cell) and self.settings.get("compress")
+        return form_names(self.record_name(work))[bool(compress)]
 
 
 @cache

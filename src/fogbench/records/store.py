@@ -10,7 +10,9 @@ from msgspec import UNSET, Raw, Struct, UnsetType
 
 from fogbench.errors import FogbenchError
 from fogbench.records.cell import Cell, Fingerprint, Work
+from fogbench.records.compression import store_cell
 from fogbench.records.files import digest, write_atomically
+from fogbench.records.forms import is_stored, move_record, stored_file
 from fogbench.records.history import history_file
 from fogbench.records.journal import drop_torn_end, in_place, partial_of, turn_file_of
 from fogbench.records.lines import Header, Line
@@ -74,7 +76,7 @@ def inspect_record(record: Path, wanted: Header) -> CellStatus:
 def _inspect_lines(record: Path, wanted: Header) -> CellStatus:
     """Only the ends of a finished cell are read: its stats need no more, and a run has many."""
     path = in_place(record)
-    if not path.exists():
+    if not is_stored(path):
         return OPEN
     header = read_header(path)
     if header and (header.cell, header.fingerprint) != (wanted.cell, wanted.fingerprint):
@@ -84,7 +86,7 @@ def _inspect_lines(record: Path, wanted: Header) -> CellStatus:
         return HELD
     if number := damaged_line(path, _line_kind(wanted)):
         return CellStatus("stale", reason=f"line {number} of its record is damaged")
-    if not header and path == record and path.stat().st_size:
+    if not header and path == record and stored_file(path).stat().st_size:
         return CellStatus("stale", reason="its record is unreadable")
     return HELD if complete else OPEN
 
@@ -113,7 +115,7 @@ def afresh_marker(folder: Path, work: Work) -> Path:
 
 
 def make_ready(folder: Path, run: Run, work: Work, source: Path | None) -> Path:
-    """Give the record's path. If that exists it is finished; if not, any `.partial` is sound.
+    """Give the record's path. If that is stored it is finished; if not, any `.partial` is sound.
 
     The caller holds the work's lock. The plan may be old by now, so the disk is checked again.
     """
@@ -144,10 +146,11 @@ def make_ready(folder: Path, run: Run, work: Work, source: Path | None) -> Path:
         if sound:
             write_atomically(partial_of(record), sound)
     refusal_of(record).unlink(missing_ok=True)  # the turns that led to it are gone
-    if record.exists():
+    if is_stored(record):
         log.warning("the finished record has been cut short; playing what it lacks")
+        store_cell(record, compress=False)
         record.replace(partial_of(record))
-    if not partial_of(record).exists() and earlier.exists():
+    if not partial_of(record).exists() and is_stored(earlier):
         _take(earlier, record, move=True)
     if partial_of(record).exists() and drop_torn_end(partial_of(record), _line_kind(wanted)):
         log.warning("dropped a torn last line")
@@ -160,7 +163,8 @@ def _check_copy(path: Path, wanted: Header) -> None:
         raise FogbenchError(f"{path}: it changed after this run was planned")
     if number := damaged_line(path, _line_kind(wanted)):
         raise FogbenchError(
-            f"{path}, line {number}: damaged; restore it, or move it away to buy that work again"
+            f"{stored_file(path)}, line {number}: damaged; "
+            "restore it, or move it away to buy that work again"
         )
 
 
@@ -184,13 +188,11 @@ def take_back(folder: Path, run: Run, work: Work, aside: Path) -> None:
 def _move_back(aside: Path, to: Path, record: Path) -> None:
     """With its images, since nothing will replay it."""
     shutil.rmtree(record.with_suffix(""), ignore_errors=True)
-    for old, new in (
-        (aside.with_name(ASIDE_IMAGES), record.with_suffix("")),
-        (aside, to),
-        (refusal_of(aside), refusal_of(record)),
-    ):
-        if old.exists():
-            old.replace(new)
+    if aside.with_name(ASIDE_IMAGES).exists():
+        aside.with_name(ASIDE_IMAGES).replace(record.with_suffix(""))
+    move_record(aside, to)
+    if refusal_of(aside).exists():
+        refusal_of(aside).replace(refusal_of(record))
     shutil.rmtree(aside.parent)
 
 
@@ -207,17 +209,16 @@ def _sound_part(path: Path, wanted: Header) -> bytes:
 def set_aside(folder: Path, work: Work, record: Path, wanted: Header) -> None:
     """Under its fingerprint, where undoing the change finds it, if that is why it has to go."""
     path, refusal = in_place(record), read_refusal(record)
-    if not (path.exists() or refusal):
+    if not (is_stored(path) or refusal):
         return
     header = read_header(path) or (refusal and Header(wanted.cell, refusal.fingerprint))
     first = folder / SET_ASIDE / work.id / "replaced"
     if header and header.cell == wanted.cell and header.fingerprint != wanted.fingerprint:
         first = set_aside_record(folder, work, header.fingerprint).parent
     names = itertools.chain([first], (Path(f"{first}-{n}") for n in itertools.count(2)))
-    aside = next(name for name in names if not (name / ASIDE_RECORD).exists())
+    aside = next(name for name in names if not is_stored(name / ASIDE_RECORD))
     aside.mkdir(parents=True, exist_ok=True)
-    if path.exists():
-        path.replace(aside / ASIDE_RECORD)
+    move_record(path, aside / ASIDE_RECORD)
     if refusal:
         refusal_of(record).replace(refusal_of(aside / ASIDE_RECORD))
     if record.with_suffix("").is_dir():

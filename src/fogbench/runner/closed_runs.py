@@ -10,6 +10,7 @@ from msgspec import Struct
 from fogbench.analysis.invocations import made_by
 from fogbench.errors import FogbenchError, InputError
 from fogbench.records.files import digest
+from fogbench.records.forms import is_stored, stored_file
 from fogbench.records.journal import in_place
 from fogbench.records.refusals import refusal_of
 from fogbench.records.run import INPUTS, SET_ASIDE, SUMMARY, Run, read_run
@@ -27,7 +28,7 @@ class ClosedRun(Struct, frozen=True):
 
     def is_finished(self) -> bool:
         records = (self.folder / self.run.record_name(work) for work in self.run.works())
-        ended = all(record.exists() or refusal_of(record).exists() for record in records)
+        ended = all(is_stored(record) or refusal_of(record).exists() for record in records)
         return ended and (self.folder / SUMMARY).exists()
 
     def notice(self) -> str:
@@ -68,7 +69,7 @@ def closed_run(folder: Path, run: Run | None = None) -> ClosedRun | None:
     changed = {(type(work), work.model): work for work in paid if changed_rules(run, [work])}
     for work in run.works() if changed else ():
         if (type(work), work.model) in changed:
-            record = in_place(folder / run.record_name(work))
+            record = stored_file(in_place(folder / run.record_name(work)))
             if record.exists() and record.stat().st_size:  # else nothing was paid for
                 return ClosedRun(folder, run, changed_rules(run, changed.values()))
     return None

@@ -11,6 +11,7 @@ from fogbench.parallel import OnProgress
 from fogbench.records.cell import Cell, Work
 from fogbench.records.compression import store_cell
 from fogbench.records.files import write_json
+from fogbench.records.forms import is_stored
 from fogbench.records.plays import NotingGate, note_uncounted_play, play_noter
 from fogbench.records.refusals import read_refusal
 from fogbench.records.run import STATE, Run, stats_name
@@ -79,7 +80,7 @@ def _make_ready(folder: Path, run: Run, work: Work, source: Path | None) -> None
     if run.endpoint(work).calls_model:
         note_uncounted_play(folder, run, work)
     record = make_ready(folder, run, work, source)
-    if isinstance(work, Cell) and not (record.exists() or read_refusal(record)):
+    if isinstance(work, Cell) and not (is_stored(record) or read_refusal(record)):
         swap_turn_file(folder, record, run.header(work))
 
 
@@ -91,7 +92,7 @@ def _buy(
         from fogbench.runner.decider_tasks import decide_task
 
         decide_task(folder, run, work, gate, progress)
-    elif not (all(map(Path.exists, records)) or all(map(read_refusal, records))):
+    elif not (all(map(is_stored, records)) or all(map(read_refusal, records))):
         from fogbench.runner.recording import record_cell
 
         record_cell(folder, run, work, gate, at_once)

@@ -8,6 +8,7 @@ from pathlib import Path
 from fogbench.amounts import counted
 from fogbench.errors import FogbenchError
 from fogbench.records.cell import Cell, Work
+from fogbench.records.forms import plain_name
 from fogbench.records.refusals import read_refusal, refusal_of
 from fogbench.records.run import (
     SUMMARY,
@@ -103,7 +104,7 @@ def describe_refusals(folder: Path, run: Run, outcomes: Outcomes) -> str:
 
 
 def _describes(stats: Stats | TaskStats, folder: Path, run: Run, work: Work) -> bool:
-    if (stats.cell, stats.record) != (work, run.record_name(work)):
+    if (stats.cell, plain_name(stats.record)) != (work, run.record_name(work)):
         return False
     try:
         return (folder / stats.record).stat().st_size == stats.record_bytes

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from fogbench.errors import FogbenchError, InputError, unknown
 from fogbench.records.cell import Cell, safe_name
+from fogbench.records.forms import is_stored
 from fogbench.records.outside import Client, OutsideKind, PlayerFile, read_player, write_player
 from fogbench.records.run import STATE, Run, stats_name
 from fogbench.runner import free_play
@@ -175,13 +176,13 @@ class OutsidePlayer:
 
     def _has_record(self, cell: Cell) -> bool:
         names = (seat.record_name(self.run.timestamp) for seat in cell.seats)
-        return all((self._folder / name).exists() for name in names)
+        return all(is_stored(self._folder / name) for name in names)
 
 
 def _full_name(name: str, kind: OutsideKind) -> str:
     name = unicodedata.normalize("NFC", name).strip().removeprefix(f"{kind}/")
     if not (0 < len(name) <= MAX_NAME and name.isprintable()):
         raise InputError(f"a player's name has 1 to {MAX_NAME} printable characters: {name!r:.80}")
-    if name.lower().endswith((".json", ".jsonl", ".html")):
+    if name.lower().endswith((".json", ".jsonl", ".jsonl.zst", ".html")):
         raise InputError(f"{name!r} would be taken for a file; choose another name")
     return f"{kind}/{name}"

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from fogbench.amounts import counted
 from fogbench.models.endpoint import PRESETS, Endpoint, Handoff
 from fogbench.records.cell import Cell, safe_name
+from fogbench.records.compression import is_in_form
 from fogbench.records.files import write_json
+from fogbench.records.forms import is_stored, plain_name
 from fogbench.records.outside import PlayerFile, read_players
 from fogbench.records.reader import holds, is_complete
 from fogbench.records.run import RUN_FILE, Game, Run, read_run, stats_name
@@ -105,15 +107,17 @@ def _finished_record(folder: Path, run: Run, cell: Cell) -> Path | None:
 
 
 def _join(folder: Path, run: Run) -> Run:
-    """As `with_outside`, having put each game in its place, sealed it and given it stats."""
-    run = with_outside(folder, run)
+    """As `with_outside`, with each game put in its place and form, sealed and given stats."""
+    run, compress = with_outside(folder, run), bool(run.settings.get("compress"))
     for cell in run.outside_cells:
         record, found = folder / run.record_name(cell), _finished_record(folder, run, cell)
         if found and found != record:
             take_back(folder, run, cell, found)
         stats = read_stats(folder / stats_name(cell))
-        wanted = run.fingerprint(cell), scorer_digest(run.levels[cell.scenario])
-        if not (isinstance(stats, Stats) and (stats.fingerprint, stats.scorer) == wanted):
+        name = run.finished_name(cell)
+        wanted = run.fingerprint(cell), scorer_digest(run.levels[cell.scenario]), name
+        stated = isinstance(stats, Stats) and (stats.fingerprint, stats.scorer, stats.record)
+        if stated != wanted or not is_in_form(record, compress=compress):
             write_stats(folder, run, cell)
     return run
 
@@ -148,4 +152,5 @@ def outside_notes(folder: Path, run: Run) -> Iterator[str]:
 
 def _was_finished(folder: Path, run: Run, cell: Cell) -> bool:
     stats = read_stats(folder / stats_name(cell))  # which has its name under an earlier `timestamp`
-    return (folder / (stats.record if isinstance(stats, Stats) else run.record_name(cell))).exists()
+    name = plain_name(stats.record) if isinstance(stats, Stats) else run.record_name(cell)
+    return is_stored(folder / name)

@@ -14,6 +14,7 @@ from fogbench.gc_tuning import spare_what_is_loaded
 from fogbench.models.limits import Gate
 from fogbench.records.cell import Cell
 from fogbench.records.files import read_json, write_json
+from fogbench.records.forms import is_stored
 from fogbench.records.journal import partial_of
 from fogbench.records.lines import Header
 from fogbench.records.plays import play_noter
@@ -93,7 +94,7 @@ class OutsideGame:
         if turns > 1 or not calls:
             calls = [*calls, ToolCall("", "observe", {"turns": turns} if turns > 1 else {})]
         self.is_open = False  # after a fault, only the record says how far the game got
-        if self._record.exists() or (self.env.turns and not partial_of(self._record).exists()):
+        if is_stored(self._record) or (self.env.turns and not partial_of(self._record).exists()):
             raise FogbenchError(f"{self._record} changed during the game; ask for the next game")
         self._recording.play_turn(
             [replace(call, id=f"call_{self.env.turns + 1}_{n}") for n, call in enumerate(calls, 1)]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fogbench.errors import FogbenchError
 from fogbench.models.locks import locked
+from fogbench.records.forms import is_stored
 from fogbench.records.outside import read_players
 from fogbench.records.run import LOGS, RESULTS_LOCK
 from fogbench.runner import free_play
@@ -49,7 +50,7 @@ def update_free_play() -> None:
     folder = free_play.FREE_PLAY
     with locked(folder / RESULTS_LOCK):
         games = (cell for player in read_players(folder) for cell in player.games)
-        finished = [cell for cell in games if (folder / cell.record_name(None)).exists()]
+        finished = [cell for cell in games if is_stored(folder / cell.record_name(None))]
         store_inputs(free_play.plan_of(finished))
     report_command(folder)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fogbench.amounts import counted
 from fogbench.records.cell import Cell, Work
+from fogbench.records.forms import form_names
 from fogbench.records.run import RUN_FILE
 from fogbench.records.store import REFUSED, CellStatus, inspect_record
 from fogbench.runner.plan import Plan
@@ -34,7 +35,7 @@ def _reasons(plan: Plan, statuses: Mapping[Work, CellStatus], other: Path) -> di
         if not (own := folders(other, work.model, isinstance(work, Cell))):
             return f"it has nothing of {work.model}"
         name = run.record_name(work).rpartition("/")[2]
-        forms = (name, f"{name}.partial", f"{name}.refused")
+        forms = (*form_names(name), f"{name}.partial", f"{name}.refused")
         folder = next((each for each in own if not names(each).isdisjoint(forms)), None)
         if folder is None:
             return "not played there"

@@ -13,6 +13,7 @@ from fogbench.models import ledger
 from fogbench.models.endpoint import Endpoint, Usage
 from fogbench.records.cell import Cell, Work
 from fogbench.records.files import digest
+from fogbench.records.forms import form_names, plain_name
 from fogbench.records.history import sync_ledger
 from fogbench.records.journal import in_place, turn_file_of
 from fogbench.records.plays import was_reused
@@ -57,7 +58,7 @@ def restore_ledger(folder: Path, run: Run, standings: Mapping[Work, CellStatus])
     if whole and not short:
         return
     done = {folder / run.record_name(w) for w, each in standings.items() if each.state == "done"}
-    records = {path for pattern in _RECORDS for path in folder.glob(pattern)}
+    records = {path for pattern in _RECORDS for path in _records(folder, pattern)}
     held = _answered(folder)
     for endpoint, call in _bought(folder, run, records if short else records - done):
         if held[endpoint.name, call.usage]:
@@ -66,6 +67,12 @@ def restore_ledger(folder: Path, run: Run, standings: Mapping[Work, CellStatus])
             used = call.usage or ledger.guess(bytes(call.request), reply=bytes(call.response))
             ledger.record(folder / STATE, endpoint, used, answered=True)
     sync_ledger(folder)
+
+
+def _records(folder: Path, pattern: str) -> Iterator[Path]:
+    """Those that match in either form, by their plain names."""
+    found = (path for form in form_names(pattern) for path in folder.glob(form))
+    return (path.with_name(plain_name(path.name)) for path in found)
 
 
 def _is_short(folder: Path, run: Run, standings: Mapping[Work, CellStatus]) -> bool:

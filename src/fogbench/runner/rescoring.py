@@ -10,6 +10,7 @@ from fogbench.errors import FogbenchError
 from fogbench.packs.level import Level
 from fogbench.records.cell import Cell, Work
 from fogbench.records.files import digest, sha256_of
+from fogbench.records.forms import stored_name
 from fogbench.records.lines import Terminal
 from fogbench.records.plays import plays_of
 from fogbench.records.reader import read_header, read_terminal
@@ -56,7 +57,7 @@ def unsealed_stats(folder: Path, run: Run, work: Work) -> Stats | TaskStats:
     """From the record's last line, scored by today's scorer. Writes nothing."""
     record, plays = folder / run.record_name(work), len(plays_of(folder, run, work)) or 1
     if isinstance(work, Cell):
-        return replace(_cell_stats(record, run, work), plays=plays)
+        return replace(_cell_stats(folder, run, work), plays=plays)
     header = read_header(record)
     if header is None:
         raise FogbenchError(f"{record}: missing or damaged")
@@ -74,15 +75,16 @@ def unsealed_stats(folder: Path, run: Run, work: Work) -> Stats | TaskStats:
     )
 
 
-def _cell_stats(record: Path, run: Run, cell: Cell) -> Stats:
-    terminal = _terminal(record, Terminal)
+def _cell_stats(folder: Path, run: Run, cell: Cell) -> Stats:
+    name = stored_name(folder, run.record_name(cell))
+    terminal = _terminal(record := folder / name, Terminal)
     manifest, level = terminal.manifest, run.levels[cell.scenario]
-    images = record.with_suffix("")
+    images = record.parent / cell.stem
     return Stats(
         cell=cell,
         fingerprint=manifest.fingerprint,
         scorer=scorer_digest(level),
-        record=run.record_name(cell),
+        record=name,
         record_format=manifest.format_version,
         record_bytes=record.stat().st_size,
         record_sha256="",

@@ -10,7 +10,6 @@ from fogbench import __version__
 from fogbench.errors import FogbenchError, InputError
 from fogbench.models.locks import locked
 from fogbench.records.cell import Cell, Task, Work
-from fogbench.records.compression import store_cell
 from fogbench.records.files import FORMAT_VERSION, digest, read_json, write_atomically, write_json
 from fogbench.records.history import history_file, sync_ledger
 from fogbench.records.run import (
@@ -27,9 +26,8 @@ from fogbench.records.run import (
     TABLES,
     Run,
     read_run,
-    stats_name,
 )
-from fogbench.records.stats import Failure, Outcomes, Stats
+from fogbench.records.stats import Failure, Outcomes
 from fogbench.records.store import CellStatus
 from fogbench.runner.closed_runs import closed_run
 from fogbench.runner.fingerprints import source_digest
@@ -106,16 +104,7 @@ def summarise(folder: Path, run: Run, before: Mapping[Work, CellStatus], seconds
     with locked(folder / RESULTS_LOCK):
         run = store_run(folder, run)  # outside players may have played on meanwhile
         outcomes = {work: outcome_of(folder, run, work, stats_of) for work in run.works()}
-        _follow_compress(folder, run, outcomes)
         return _write(folder, _as_stored(run), outcomes, resumed + len(run.outside_cells), seconds)
-
-
-def _follow_compress(folder: Path, run: Run, outcomes: Outcomes) -> None:
-    """Convert the cells that were finished before `compress` changed. Only their sizes differ."""
-    compress = bool(run.settings.get("compress"))
-    for work, stats in outcomes.items():
-        if isinstance(stats, Stats) and store_cell(folder / stats.record, compress=compress):
-            write_json(folder / stats_name(work), stats_of(folder, run, work))
 
 
 def report_command(folder: Path) -> str:

@@ -233,7 +233,9 @@ def _check_id(name: str, builtins: tuple[str, ...]) -> None:
 def check_folder(name: str, folders: dict[str, str]) -> None:
     folder = safe_name(name).lower()  # some file systems ignore case
     reserved = folder.partition("__")[0] in (JEVSPATIAL, INPUTS, TABLES, FIGURES)
-    like_a_file = folder.startswith(".") or folder.endswith((".json", ".jsonl", ".html"))
+    like_a_file = folder.startswith(".") or folder.endswith(
+        (".json", ".jsonl", ".jsonl.zst", ".html")
+    )
     if len(name) > MAX_NAME:
         raise InputError(
             f"{name!r:.40} is longer than the limit of {MAX_NAME} characters; {_RENAME}"

@@ -168,7 +168,7 @@ def _check_variable(name: str) -> str:
 
 
 def check_folder_name(name: str) -> str:
-    if not re.fullmatch(r"[^\W_][\w.-]*", name) or name.endswith(".jsonl"):
+    if not re.fullmatch(r"[^\W_][\w.-]*", name) or name.endswith((".jsonl", ".jsonl.zst")):
         raise InputError(
             f"{name!r:.80} names a folder: use letters and digits, then also . _ and -"
         )

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from fogbench.errors import InputError, unknown
 from fogbench.records.cell import Cell, Task, Work, safe_name
+from fogbench.records.compression import is_in_form
 from fogbench.records.files import FORMAT_VERSION
+from fogbench.records.forms import form_names, plain_name
 from fogbench.records.matches import match_statuses
 from fogbench.records.run import SET_ASIDE, cell_id, decider_folder, stats_name
 from fogbench.records.stats import Failure, Stats, TaskStats, read_stats
@@ -64,9 +66,10 @@ class _Survey:
         record = f"{self._folder}/{self._run.record_name(work)}"
         parent, _, name = record.rpartition("/")
         here, found = self._names(parent), OPEN
-        if name in here and (done := self._done(work, record)):
+        forms = here.intersection(form_names(name))
+        if len(forms) == 1 and (done := self._done(work, record, here)):
             return done
-        begun = name in here or f"{name}.partial" in here or f"{name}.refused" in here
+        begun = bool(forms) or f"{name}.partial" in here or f"{name}.refused" in here
         if begun:
             found = inspect_record(Path(record), self._run.header(work))
         if found == REFUSED:
@@ -75,7 +78,8 @@ class _Survey:
         if found == HELD or self._was_set_aside(work):
             return HELD
         for donor in self._donors(work.model, isinstance(work, Cell)):
-            if name in self._names(donor) and self._holds(Path(donor, name), work):
+            has_copy = not self._names(donor).isdisjoint(form_names(name))
+            if has_copy and self._holds(Path(donor, name), work):
                 if self._was_deleted(work, begun):
                     return replace(found, afresh=True)
                 return CellStatus("held", source=Path(donor, name))
@@ -108,14 +112,21 @@ class _Survey:
     def _holds(self, record: Path, work: Work) -> bool:
         return inspect_record(record, self._run.header(work)) == HELD
 
-    def _done(self, work: Work, record: str) -> CellStatus | None:
+    def _done(self, work: Work, record: str, here: set[str]) -> CellStatus | None:
+        """None unless the stats are current, and the record is in the form that is asked for."""
         run, stats = self._run, read_stats(f"{self._folder}/{stats_name(work)}")
         if not isinstance(stats, Stats | TaskStats) or stats.format_version != FORMAT_VERSION:
             return None
         scorer = task_scorer_digest(run) if isinstance(work, Task) else self._scorers[work.scenario]
-        wanted = (work, run.fingerprint(work), scorer, run.record_name(work))
+        name = run.finished_name(work)
+        wanted = (work, run.fingerprint(work), scorer, name)
         current = (stats.cell, stats.fingerprint, stats.scorer, stats.record) == wanted
-        if not current or os.path.getsize(record) != stats.record_bytes:  # noqa: PTH202
+        if not current or name.rpartition("/")[2] not in here:
+            return None
+        if os.path.getsize(f"{self._folder}/{name}") != stats.record_bytes:  # noqa: PTH202
+            return None
+        has_images = name != plain_name(name) and work.stem in here  # as a stopped build leaves
+        if has_images and not is_in_form(Path(record), compress=True):
             return None
         return CellStatus("done", stats if isinstance(stats, Stats) else None)
 
@@ -133,7 +144,7 @@ class _Survey:
         """Deleting a record asks for fresh samples, not for another copy of the same."""
         name = self._run.record_name(work)
         record, stats = self._folder / name, read_stats(self._folder / stats_name(work))
-        if isinstance(stats, Stats | TaskStats) and stats.record == name:
+        if isinstance(stats, Stats | TaskStats) and plain_name(stats.record) == name:
             return True
         return any(record.with_suffix("").glob("*.png")) or record.with_suffix(".json").exists()
 

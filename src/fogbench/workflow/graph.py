@@ -11,6 +11,7 @@ from typing import Any
 
 from snakemake.io import ancient
 
+from fogbench.errors import FogbenchError
 from fogbench.records.cell import Cell, Work
 from fogbench.records.run import LOGS, RESULT_FILES, SUMMARY, decider_folder, stats_name
 from fogbench.runner import results
@@ -119,6 +120,9 @@ class Graph:
     def stats_of_record(self, wildcards: Wildcards) -> str:
         build, cell = self._builds.work(wildcards)
         forbid_deleting_records(build.folder.resolve())
+        if not (name := build.run.finished_name(cell)).endswith(wildcards.ending):
+            setting = "on" if build.plan.request.settings.compress else "off"
+            raise FogbenchError(f"`compress` is {setting}, so ask for {wildcards.run}/{name}")
         return f"{wildcards.run}/{stats_name(cell)}"
 
     def fresh(self, wildcards: Wildcards) -> list[str]:

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
+from fogbench.records.compression import removing_old_form
+from fogbench.records.forms import plain_name
 from fogbench.workflow.console import refuse
 
 
@@ -30,7 +32,10 @@ def forbid_deleting_records(folder: Path) -> None:
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
         path = Path(os.fsdecode(arguments[0])) if event == "os.remove" else None
-        if path and path.suffix in (".jsonl", ".calls") and folder in path.parent.resolve().parents:
+        if not path or removing_old_form.get():
+            return
+        is_record = plain_name(path.name).endswith((".jsonl", ".calls"))
+        if is_record and folder in path.parent.resolve().parents:
             refuse(f"Snakemake may not delete {path}. To play it afresh, remove it yourself.")
 
     sys.addaudithook(check)

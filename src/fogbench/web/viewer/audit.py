@@ -107,10 +107,10 @@ class AuditCells:
         return plan.cells.get(_within_run(cell)) if plan else None
 
     def _record(self, cell: str) -> tuple[str, os.stat_result | None]:
-        name = f"{cell}.jsonl"
-        if found := self._folder.stat(name):
+        name, found = self._folder.record(f"{cell}.jsonl")
+        if found:
             return name, found
-        return f"{name}.partial", self._folder.stat(f"{name}.partial")
+        return f"{cell}.jsonl.partial", self._folder.stat(f"{cell}.jsonl.partial")
 
     def row(self, cell: str) -> Row | None:
         """None if there is no such cell, or it has not begun."""
@@ -141,7 +141,7 @@ class AuditCells:
         if seat:
             row.seat, row.opponent = int(seat), opponent
         row.run = join(base, model_folder.removesuffix(model).removesuffix("__"))
-        complete, path = name.endswith(".jsonl"), f"{self._folder.root}/{name}"
+        complete, path = not name.endswith(".partial"), f"{self._folder.root}/{name}"
         score: dict[str, Any] = {}
         fingerprint = None
         if record and (stats.record, stats.record_bytes) == (

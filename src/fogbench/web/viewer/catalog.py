@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from fogbench.errors import InputError
+from fogbench.records.forms import plain_name
 from fogbench.records.run import HISTORY, INPUTS, PARTIAL_REPORT, REPORT
 from fogbench.web.viewer.audit import STEM, AuditCells
 from fogbench.web.viewer.folder import Folder, join
@@ -56,7 +57,7 @@ class Catalog:
         if plan := self._audit.plan(name):
             yield from (join(name, cell) for cell in plan.cells)
         for entry in self._folder.entries(name):
-            if record := _RECORD.fullmatch(entry.name):
+            if record := _RECORD.fullmatch(plain_name(entry.name)):
                 if STEM.fullmatch(record[1]):
                     yield join(name, record[1])
             elif (

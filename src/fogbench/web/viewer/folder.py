@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from fogbench.records.files import UNREADABLE
+from fogbench.records.forms import form_names, stored_name
 from fogbench.records.reader import compressed_minimap
 
 T = TypeVar("T")
@@ -41,9 +42,15 @@ class Folder:
         with open(f"{self.root}/{name}", "rb") as file:  # noqa: PTH123 - a list reads thousands
             return file.read()
 
+    def record(self, name: str) -> tuple[str, os.stat_result | None]:
+        """The name and `stat` of the file that holds a finished record, in either form."""
+        if os.path.lexists(f"{self.root}/{form_names(name)[1]}"):
+            name = stored_name(self.root, name)
+        return name, self.stat(name)
+
     def minimap(self, name: str) -> bytes:
         """From its own file, or else from its compressed cell. Empty if neither has it."""
-        if self.stat(name) or not self.stat(f"{name.rpartition('/')[0]}.jsonl"):
+        if self.stat(name) or not self.record(f"{name.rpartition('/')[0]}.jsonl")[1]:
             return self.read(name)
         return compressed_minimap(self.root / name) or b""
 
