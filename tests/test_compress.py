@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -22,11 +23,15 @@ from fogbench.records.compressed import encode_cell
 from fogbench.records.compression import store_cell
 from fogbench.records.reader import compressed_minimaps, file_bytes, is_complete, record_bytes
 from fogbench.records.run import read_run
+from fogbench.runner.outside import OutsidePlayer
+from fogbench.runner.outside_results import ResultsUpdater
 from fogbench.web.viewer.catalog import Catalog
+from shared import ROOT
 from workspace import WALK_TURNS, finish
 
 MINIMAPS = {"turn_001.png": b"one that was sent", "turn_002.png": b"one that was not"}
 LINES = b'{"image":"%s"}\r\n{"terminal":{}}\n' % base64.b64encode(MINIMAPS["turn_001.png"])
+DUEL = str(ROOT / "tests/matches/duel.yaml")
 STEM = "walk__easy__seed1__vision"
 PLAIN, COMPRESSED = f"results/t/m/{STEM}.jsonl", f"results/t/m/{STEM}.jsonl.zst"
 
@@ -125,11 +130,12 @@ def test_compressed_cells_are_kept_reused_and_taken_back_for_nothing(space):
 
 @pytest.mark.slow
 def test_every_command_reads_compressed_cells(space):
-    reference = "    reference: [{do: [{move_units: {units: all, to: [22, 10]}}]}]\n  medium:"
+    reference = "    reference: [{squad: own 2tnk, steps: [{move_units: [22, 10]}]}]\n  medium:"
     space.pack.write_text(space.pack.read_text().replace("  medium:", reference))
     space.write_run(compress=True, models="m,builtin/stall", fog_modes="vision,structured")
     space.build(target="results/t/_rescues.json")
-    assert len(space.json("_rescues.json")["cells"]) == 4
+    rescues = space.json("_rescues.json")["cells"].values()
+    assert [bool(each["still_winnable_on"]) for each in rescues] == [True] * 4
     space.build(target="results/t/_audit.json")
     assert space.json("_audit.json")["findings"] == []
     assert fogbench.load_spatial(space.root / COMPRESSED, turn=2).any()
@@ -177,6 +183,42 @@ def test_a_compressed_cell_is_a_target_that_snakemake_cannot_delete(space):
     space.write_run(compress=True, seeds="1-2")
     space.build(target=COMPRESSED)
     assert (files_in(space.results / "m"), space.calls) == (stored, WALK_TURNS)
+
+
+@pytest.mark.slow
+def test_compressed_matches_and_outside_games_follow_the_setting(space, monkeypatch):
+    monkeypatch.chdir(space.root)
+    monkeypatch.setattr(ResultsUpdater, "start", lambda self: None)
+    games = {"models": "m,n", "opponents": "all", "packs": ["packs/walk.yaml", DUEL]}
+    space.write_run(**games)
+    with closing(OutsidePlayer("t", "ann", "human")) as ann:
+        while game := ann.next_game():
+            while not game.env.outcome:
+                game.end_turn(100)
+    space.build()
+    calls, plain = space.calls, {path: path.read_bytes() for path in space.records()}
+    space.write_run(**games, compress=True)
+    space.build(COMPRESSED)  # a named record is guarded from Snakemake, but not from conversion
+    assert space.records() == [Path(f"{path}.zst") for path in plain]
+    assert not list(space.results.glob("*/*/turn_*.png"))
+    assert "The audit passed" in space.fogbench("audit", "results/t")
+    with closing(OutsidePlayer("t", "ann", "human")) as ann:
+        assert ann.next_game() is None
+    space.write_run(**games)
+    space.build(PLAIN)
+    assert ({path: path.read_bytes() for path in space.records()}, space.calls) == (plain, calls)
+
+    space.write_run(**games, compress=True)
+    space.build()
+    [seat] = space.results.glob("m/*seat1-vs-n.jsonl.zst")
+    seat.write_bytes(zstandard.compress(b"".join(record_bytes(seat).splitlines(True)[:-1])))
+    space.build()
+    assert space.calls == calls + 1
+    seat.unlink()
+    assert "the other seat's record is missing" in space.build(fails=True)
+    space.build("--config", "rebuild_stale=true")
+    assert space.records() == [Path(f"{path}.zst") for path in plain]
+    assert "The audit passed" in space.fogbench("audit", "results/t")
 
 
 # Kills the build's own process group just before its nth change to a cell's files.
@@ -295,6 +337,12 @@ def test_damage_never_gives_other_lines_or_minimaps(record, compressed):
 def test_lines_added_in_another_frame_are_damage(record, compressed):
     compressed.write_bytes(compressed.read_bytes() + zstandard.compress(LINES))
     assert not is_complete(record)
+
+
+def test_a_link_beside_a_record_is_not_read_in_its_place(record):
+    record.with_name("elsewhere").write_bytes(zstandard.compress(b"secret"))
+    record.with_name("cell.jsonl.zst").symlink_to("elsewhere")
+    assert record_bytes(record) == LINES
 
 
 def test_a_cell_that_grows_past_the_limit_is_damaged(record, compressed, monkeypatch):

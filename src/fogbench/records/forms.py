@@ -37,12 +37,15 @@ def stored_file(record: Path) -> Path:
     """The file that holds the record, or else its own path.
 
     A conversion that is killed leaves both forms, and so does `zstd -d`. The compressed one then
-    counts unless it is damaged, since it has a checksum and the minimaps.
+    counts as it has a checksum and the minimaps, unless it is damaged or is a link, which
+    could lead the viewer out of the run.
     """
     compressed = compressed_of(record)
-    if compressed == record or not compressed.exists():
+    if compressed == record or not compressed.is_file():
         return record
-    return compressed if not record.exists() or is_sound(compressed) else record
+    if record.exists() and (compressed.is_symlink() or not is_sound(compressed)):
+        return record
+    return compressed
 
 
 def stored_name(folder: Path, name: str) -> str:
