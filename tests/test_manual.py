@@ -69,5 +69,11 @@ def test_links_lead_to_files(page):
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_the_readmes_cost_is_the_previews(tmp_path):
+    [preview] = (each.split()[1:] for each in commands() if "--cost-estimate" in each)
+    total = Workspace(tmp_path).fogbench(*preview).partition("\nTotal")[2]
+    assert f"the cost: {total.split()[4]}\n" in README
+
+
 def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in README] == []

@@ -211,6 +211,7 @@ def test_every_pairing_is_played_from_both_seats_and_other_packs_alone(tmp_path,
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
+        ({"packs": "arenas"}, "packs: arena-conquest is for two players; set `opponents`"),
         ({"opponents": "all"}, "opponents: there is nobody to pair"),
         ({"opponents": "builtin/reference"}, "takes no seat"),
         ({"opponents": "builtin/rsh"}, "opponents: .*builtin/rush"),
@@ -223,3 +224,21 @@ def test_a_match_that_cannot_be_played_is_refused(tmp_path, monkeypatch, setting
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match=cause):
         plan(**{"models": "builtin/stall"} | settings)
+
+
+@pytest.mark.parametrize(
+    ("flags", "players", "packs"),
+    [
+        ({"packs": "combat-standoff"}, 4, 1),
+        ({"models": "builtin/reference"}, 1, 13),
+        ({"opponents": ""}, 4, 13),
+        ({"exclude": "arena-skirmish,arena-muster"}, 4, 13),
+        ({"models": ""}, 0, 0),
+    ],
+)
+def test_flags_may_narrow_the_default_run_until_it_has_no_matches(
+    tmp_path, monkeypatch, flags, players, packs
+):
+    monkeypatch.chdir(tmp_path)
+    made = make_plan(load_config("paper-v1", flags))
+    assert (made.run.pairings, len(made.run.models), len(made.packs)) == ([], players, packs)

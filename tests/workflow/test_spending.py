@@ -12,6 +12,7 @@ from fogbench.analysis.statistics import clopper_pearson
 from fogbench.jevspatial.item_files import write_items
 from fogbench.runner.build import Build, share_work
 from fogbench.runner.settings import load_config
+from fogbench.runner.slots import Scheduler, Slots
 from fogbench.runner.within_cap import margin
 from fogbench.web.viewer.audit import AuditCells
 from fogbench.web.viewer.folder import Folder
@@ -123,7 +124,7 @@ def test_one_way_reuse_buys_once_and_says_what_it_passes_over(space, planned):
         build.wanted.update(build.cells.values())
     share_work(builds, space.root / "locks")
     for build in builds:  # the run that reuses gets there first
-        build.do(*build.wanted)
+        build.do_all(build.wanted, Scheduler(Slots(1, {})))
         build.close()
     assert [build.failures for build in builds] == [{}, {}]
     assert space.calls == WALK_TURNS

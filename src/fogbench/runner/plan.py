@@ -20,7 +20,7 @@ from fogbench.runner.closed_runs import reuse_warnings
 from fogbench.runner.fingerprints import cell_fingerprints, task_fingerprints
 from fogbench.runner.idle_wins import as_skipped, find_idle_wins
 from fogbench.runner.item_sets import describe_items
-from fogbench.runner.pairings import REFERENCE, check_levels, only_in_matches, pairings
+from fogbench.runner.pairings import REFERENCE, seat_players
 from fogbench.runner.project import RESULTS, project_file
 from fogbench.runner.roster import Roster, endpoints, likely_slips, read_roster
 from fogbench.runner.run_price import unused_price
@@ -50,11 +50,9 @@ def make_plan(request: RunConfig) -> Plan:
     if str(request.folder.resolve()).lower() == str((RESULTS / JEVSPATIAL).resolve()).lower():
         raise InputError(f"{request.folder} holds the JevSpatial items; give the run another label")
     selection = select_packs(request) if models else Selection([], [], [])
-    levels = {f"{level.pack_id}:{level.name}": level for _, level in selection.levels}
     opponents = endpoints(request, roster, "opponents", PLAYERS)
-    check_levels(request, models, levels.values())
-    pairs, entered, models = pairings(request, models, opponents), models, models | opponents
-    absent = only_in_matches(models, entered) if pairs else []
+    models, selection, pairs, absent = seat_players(request, models, opponents, selection)
+    levels = {f"{level.pack_id}:{level.name}": level for _, level in selection.levels}
     alone = [each for each in selection.levels if not (pairs and each[1].has_two_seats)]
     soloists = len(models) - len(absent)
     seats = soloists * len(alone) + 2 * len(pairs) * (len(levels) - len(alone))
