@@ -323,6 +323,7 @@ def test_a_conversion_stopped_at_any_step_loses_nothing(record, monkeypatch, com
     assert files_in(record.parent) == plain
 
 
+@pytest.mark.slow
 def test_damage_never_gives_other_lines_or_minimaps(record, compressed):
     sound, seen = compressed.read_bytes(), set()
     for at in range(0, len(sound), 3):
@@ -371,6 +372,7 @@ def test_minimaps_outside_their_cell_or_sharing_bytes_are_ignored(record, compre
 
 
 @pytest.mark.parametrize("beside", ["half a plain copy", "half a compressed copy", "by hand"])
+@pytest.mark.slow
 def test_what_zstd_itself_leaves_is_put_right(record, beside):
     plain, compressed = files_in(record.parent), record.with_name("cell.jsonl.zst")
     whole = zstandard.compress(LINES) if beside == "by hand" else encode_cell(record, MINIMAPS)
