@@ -40,8 +40,8 @@ def good_reply(request):
 
 
 class Provider:
-    def __init__(self, faulty):
-        self.faulty, self.faults = faulty, 0
+    def __init__(self, faulty, reply=good_reply):
+        self.faulty, self.faults, self._reply = faulty, 0, reply
         self.answered = Counter()  # by request
         self._dice, self._lock = random.Random(1), threading.Lock()
 
@@ -51,7 +51,7 @@ class Provider:
                 self.faults += 1
                 return self._dice.choice(FAULTS)
             self.answered[zlib.crc32(request.content), len(request.content)] += 1
-        return good_reply(request)
+        return self._reply(request)
 
 
 def prepare(root, server):
