@@ -212,3 +212,15 @@ def test_a_python_whose_path_has_a_space_is_refused(space):
     build = space.start(*snakemake, "--profile", ROOT / "profiles/slurm", "results/t/_summary.json")
     assert "whose path has a space" in finish(build, fails=True)
     assert submissions() == before
+
+
+def test_matches_with_a_users_agent_are_played_whole_and_compressed(space, server):
+    server.respond = steady
+    opponents = ["all", "builtin/commander-1", "hunter.py:Hunter"]
+    space.write("hunter.py", (ROOT / "examples/hunter.py").read_text())
+    duel = str(ROOT / "tests/matches/duel.yaml")
+    space.write_run(models="a,b", opponents=opponents, packs=duel, compress=True)
+    finish(space.start_on_cluster())
+    assert (space.json()["complete"], space.calls) == (20, 12 * 6)
+    assert len(list(space.results.glob("*/*.jsonl.zst"))) == 20
+    space.fogbench("audit", "results/t")
