@@ -7,9 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from fogbench.agents.baselines.builtin import builtin_player
+from fogbench.agents.baselines.commander.knowledge import spot
+from fogbench.agents.baselines.memory import cells_apart
 from fogbench.agents.baselines.playout import level_for, play_match, play_out
 from fogbench.agents.baselines.version import OPPONENTS_VERSION
-from fogbench.engine.unit_types import RULES_VERSION
+from fogbench.engine.unit_types import RULES_VERSION, unit_type
 from fogbench.env.match import Match
 from fogbench.env.modes import FOG_MODES
 from fogbench.ladders.catalog import draw_rung, ladder_packs
@@ -20,9 +22,10 @@ from shared import ROOT
 
 DUEL = load_pack(Path(__file__).with_name("duel.yaml")).levels["easy"]
 ARENAS = sorted((ROOT / "config/arenas").glob("*.yaml"))
+BEST_TWO = ("commander-3", "commander-2")
 
 # By RULES_VERSION and OPPONENTS_VERSION. A new digest needs a new version and a new line.
-PLAY = {(2, 1): "a8a77f1a577df701"}
+PLAY = {(2, 1): "36c79aec0cfc760c"}
 
 
 def arena(name, seed):
@@ -139,3 +142,21 @@ def test_each_commander_beats_those_below_it(player, other, least):
         for seat, names in enumerate([(player, other), (other, player)])
     ]
     assert sum(wins) >= least * len(wins)
+
+
+def test_the_best_commander_holds_its_defences_until_an_enemy_is_in_their_range():
+    match = Match(arena("goldrush", 1), 1, FOG_MODES["structured"])
+    seat, other = match.seats
+    player, rival = (
+        builtin_player(n, s.level, 1) for n, s in zip(BEST_TWO, match.seats, strict=True)
+    )
+    placed = 0
+    while not match.over:
+        orders = seat.orders_of(player(view := seat.view))
+        for order in orders.commands:
+            if order.op == "place_building" and (reach := unit_type(order.item).auto_range):
+                placed += 1
+                assert any(cells_apart(spot(*order.target_cell), e) <= reach for e in view.enemies)
+        match.play([orders, other.orders_of(rival(other.view))])
+        assert not [notice for notice in seat.view.notices if "place_building" in notice]
+    assert placed

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from fogbench.agents.baselines.commander.defences import place_defences, repair_defences
 from fogbench.agents.baselines.commander.knowledge import Knowledge, spot
-from fogbench.agents.baselines.commander.matchups import armed, strength_for_price
-from fogbench.agents.baselines.commander.scouting import richest_ore
+from fogbench.agents.baselines.commander.matchups import strength_for_price
+from fogbench.agents.baselines.commander.refineries import Refineries
 from fogbench.agents.baselines.commander.skills import Skills
 from fogbench.agents.baselines.memory import cells_apart, cells_of
 from fogbench.agents.baselines.sites import site_for
@@ -24,6 +25,7 @@ LUXURIES = ("weap", "fix")  # built only with cash to spare
 USUAL_ENEMY = {"e1": 4, "e3": 1, "jeep": 1, "1tnk": 1, "2tnk": 1}  # added to those seen
 PAYBACK_TURNS = 12  # with fewer left, nothing is spent on the base
 ORE_PER_HARVESTER = 8  # known cells
+MOST_HELD = 4  # defences that are ready or on order
 MOST_QUEUED = 3000  # ticks of work in one queue
 
 
@@ -32,6 +34,7 @@ class Economy:
         self._skills, self._known, self._random = skills, known, random
         self._cash = 0.0  # not yet promised to anything
         self._unlocked: set[str] = set()
+        self._refineries = Refineries(skills, known)
 
     def orders(self) -> list[Command]:
         rules, view = self._known.rules, self._known.view
@@ -42,7 +45,10 @@ class Economy:
         standing = [each.type for each in view.buildings] + [order.item for order in placing]
         self._unlocked = unlocked(standing, rules.faction)
         building = [*self._construct()] if may_place and "fact" in standing else []
-        return [*self._deploy(), *self._harvest(), *placing, *building, *self._train()]
+        if self._skills.fortifies:
+            placing += [*place_defences(self._known), *repair_defences(self._known)]
+        gathering = [*self._harvest(), *self._refineries.sell_spent()]
+        return [*self._deploy(), *gathering, *placing, *building, *self._train()]
 
     def _deploy(self) -> Iterator[Command]:
         view = self._known.view
@@ -61,13 +67,12 @@ class Economy:
         """One building a turn, since the next must see where it stands."""
         known, view = self._known, self._known.view
         for job in view.production:
-            if job.done and (kind := unit_type(job.item)).is_building:
-                near, on_ore = known.home, False
+            if job.done and (kind := unit_type(job.item)).is_building and not kind.weapons:
                 if kind.name == "proc":
-                    near, on_ore = richest_ore(known) or near, self._skills.expands
-                elif kind.weapons and (army := armed(view.units)):
-                    near = min(army, key=lambda unit: cells_apart(unit, known.centre))
-                if site := site_for(kind, near, known, in_sight=True, on_ore=on_ore):
+                    site = self._refineries.site()
+                else:
+                    site = site_for(kind, known.home, known, in_sight=True)
+                if site:
                     return [Command("place_building", item=job.item, target_cell=site)]
         return []
 
@@ -80,10 +85,18 @@ class Economy:
                 yield self._buy("proc")
             elif name := "powr" if is_short else next(self._missing(), None):
                 yield self._buy(name)
-        fortifies = self._skills.fortifies and known.types_seen and known.turns_left > 3
-        is_rich = view.harvesters >= self._skills.harvesters and self._cash > 0
-        if fortifies and is_rich and self._room("Defense") > 0 and (name := self._choose(DEFENCES)):
+        is_saving = self._skills.invests and known.turns_left > PAYBACK_TURNS
+        if is_saving and "proc" in self._missing():
+            self._cash -= unit_type("proc").cost
+        if self._wants_defence() and (name := self._choose(DEFENCES)):
             yield self._buy(name)
+
+    def _wants_defence(self) -> bool:
+        view = self._known.view
+        is_rich = view.harvesters >= self._skills.harvesters and self._cash > 0
+        held = sum(job.item in DEFENCES for job in view.production)
+        has_room = held < MOST_HELD and self._room("Defense") > 0
+        return self._skills.fortifies and self._known.turns_left > 3 and is_rich and has_room
 
     def _has_no_income(self) -> bool:
         """Whether ore is known, yet every harvester is lost or stuck and no other is coming."""
@@ -97,6 +110,9 @@ class Economy:
         view = self._known.view
         owned = Counter([b.type for b in view.buildings] + [job.item for job in view.production])
         refineries = min(self._skills.harvesters, max(1, view.ore.sum() // ORE_PER_HARVESTER))
+        if self._skills.invests and view.ore.any():  # it counts on finding more, and sells some
+            refineries = self._skills.harvesters
+            owned["proc"] = view.harvesters + sum(job.item == "proc" for job in view.production)
         wanted: Counter[str] = Counter()
         for name in self._skills.buildings:
             wanted[name] += 1
@@ -104,7 +120,8 @@ class Economy:
                 continue
             if name == "proc" and owned[name] >= refineries:
                 continue
-            if name not in LUXURIES or self._cash > 1.5 * unit_type(name).cost:
+            is_luxury = name in LUXURIES and not self._skills.invests
+            if not is_luxury or self._cash > 1.5 * unit_type(name).cost:
                 yield name
 
     def _train(self) -> Iterator[Command]:
@@ -134,7 +151,8 @@ class Economy:
         enemies = Counter(USUAL_ENEMY) + Counter(seen)
 
         def judged(name: str) -> float:
-            return strength_for_price(name, enemies) * (1 + error * self._random.uniform(-1, 1))
+            strength = strength_for_price(name, enemies) * self._skills.tastes.get(name, 1)
+            return strength * (1 + error * self._random.uniform(-1, 1))
 
         return max(options, key=judged)
 

@@ -8,6 +8,8 @@ from fogbench.engine.game import Actor
 from fogbench.engine.scenario import CELL, TICKS_PER_TURN
 from fogbench.engine.unit_types import unit_type
 
+MOWING = 2  # times its figure, for a gun that kills infantry with each burst
+
 
 @cache
 def fire(attacker: str, target: str) -> tuple[int, int]:
@@ -40,8 +42,16 @@ def strength_for_price(name: str, enemies: dict[str, int]) -> float:
     kind = unit_type(name)
     health = sum(unit_type(enemy).hp * count for enemy, count in enemies.items())
     turns_to_kill = sum(
-        unit_type(enemy).hp * count / max(1, fire(name, enemy)[0])
+        unit_type(enemy).hp * count / max(1, _fire_at_many(name, enemy))
         for enemy, count in enemies.items()
     )
-    taken = sum(fire(enemy, name)[0] * count for enemy, count in enemies.items())
+    taken = sum(_fire_at_many(enemy, name) * count for enemy, count in enemies.items())
     return health / turns_to_kill * kind.hp / max(1, taken) / max(1, kind.cost) ** 2
+
+
+def _fire_at_many(attacker: str, target: str) -> int:
+    """A kill reloads, so a gun that kills with one burst goes straight on to the next."""
+    victim = unit_type(target)
+    weapon = unit_type(attacker).weapon_against(victim.armour)
+    mows = weapon and weapon.burst > 2 and weapon.burst * weapon.hit(victim.armour) >= victim.hp
+    return fire(attacker, target)[0] * (MOWING if mows else 1)

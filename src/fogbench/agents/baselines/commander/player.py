@@ -20,7 +20,7 @@ class Commander:
     def __init__(self, skills: Skills, style: str, level: Level, first: View) -> None:
         self._known, random = Knowledge(rules_of(level), first), Random(style)
         self._economy = Economy(skills, self._known, random)
-        self._army = Army(skills, self._known, random)
+        self._army = _army_class(skills)(skills, self._known, random)
 
     def __call__(self, view: View) -> list[Command]:
         self._known.update(view)
@@ -29,3 +29,11 @@ class Commander:
         if "move_units" not in tools:
             orders = [replace(o, op="attack_move") if o.op == "move_units" else o for o in orders]
         return [order for order in orders if order.op in tools][:MAX_CALLS]
+
+
+def _army_class(skills: Skills) -> type[Army]:
+    if skills.aim != "planned":
+        return Army
+    from fogbench.agents.baselines.commander.planner import PlanningArmy  # this compiles code
+
+    return PlanningArmy

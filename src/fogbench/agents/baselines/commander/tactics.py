@@ -4,21 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import hypot
 from random import Random
+from typing import NamedTuple
+
+import numpy as np
 
 from fogbench.agents.baselines.commander.knowledge import spot
-from fogbench.agents.baselines.commander.matchups import fire, pace
 from fogbench.agents.baselines.memory import cells_apart
 from fogbench.engine.commands import Command
 from fogbench.engine.game import Actor
 from fogbench.engine.layout import Bounds
-from fogbench.engine.unit_types import unit_type
 from fogbench.packs.placement import pick
 
-UNARMED_SHARE = 0.1  # of its price, at which a target that cannot shoot back is valued
-OVERKILL_SHARE = 0.3  # of a volley that counts on a doomed foe, since a kill reloads all on it
-DELAY_COST = 8  # how much a turn's drive counts against a target
-
 Targets = dict[str, Actor]  # by the attacker's id
+
+
+class Order(NamedTuple):
+    """With neither a target nor a goal, a unit stands."""
+
+    target: Actor | None
+    goal: Actor | None
+    hunts: bool  # on stance 3
 
 
 def any_targets(units: Sequence[Actor], foes: Sequence[Actor], random: Random) -> Targets:
@@ -29,26 +34,30 @@ def nearest_targets(units: Sequence[Actor], foes: Sequence[Actor]) -> Targets:
     return {unit.id: min(foes, key=lambda foe: cells_apart(unit, foe)) for unit in units}
 
 
-def best_targets(units: Sequence[Actor], foes: Sequence[Actor]) -> Targets:
-    """For each unit, the foe of which it can destroy the most value, after those before it."""
-    kinds = [unit_type(foe.type) for foe in foes]
-    left = [foe.hp * kind.hp for foe, kind in zip(foes, kinds, strict=True)]
-    values = [  # of a point of health: higher in the wounded, who are sooner silenced
-        max(kind.cost, 100) * (1 if kind.weapons else UNARMED_SHARE) / max(1, health)
-        for kind, health in zip(kinds, left, strict=True)
-    ]
-    targets = {}
+def within(actors: Sequence[Actor], cells: int, others: Sequence[Actor]) -> list[Actor]:
+    """Those that are so near to any of the others, nearest first."""
+    if not (actors and others):
+        return []
+    here, there = (np.array([(a.x, a.y) for a in group]) for group in (actors, others))
+    gaps = abs(here[:, None] - there).max(axis=2).min(axis=1)
+    return [actors[n] for n in gaps.argsort(kind="stable") if gaps[n] <= cells]
+
+
+def commands_for(units: Sequence[Actor], orders: dict[str, Order], bounds: Bounds) -> list[Command]:
+    targets, moves, halted = {}, [], []
     for unit in units:
-        speed, best, choice, dealt = pace(unit.type) or 0.01, -1.0, 0, 0.0
-        for index, foe in enumerate(foes):
-            damage, reach = fire(unit.type, foe.type)
-            delay = max(0, cells_apart(unit, foe) - reach) / speed
-            useful = min(damage, max(left[index], OVERKILL_SHARE * damage))
-            if (gain := values[index] * useful / (1 + DELAY_COST * delay * (1 + delay))) > best:
-                best, choice, dealt = gain, index, damage * max(0, 1 - delay)
-        left[choice] -= dealt
-        targets[unit.id] = foes[choice]
-    return targets
+        target, goal, _ = orders[unit.id]
+        if target:
+            targets[unit.id] = target
+        elif goal and cells_apart(unit, goal):
+            moves += move([unit], goal, bounds)
+        elif unit.activity != "idle":
+            halted.append(unit.id)
+    return [*attacks(targets), *stop(halted), *moves]
+
+
+def stop(ids: Sequence[str]) -> list[Command]:
+    return [Command("stop", tuple(ids))] if ids else []
 
 
 def attacks(targets: Targets) -> list[Command]:
