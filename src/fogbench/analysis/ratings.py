@@ -9,7 +9,7 @@ from scipy.special import expit, log_expit
 
 from fogbench.analysis.statistics import Values, effective_size
 
-ANCHORS = {"builtin/commander-1": 1000, "builtin/commander-2": 1312, "builtin/commander-3": 1604}
+ANCHORS = {"builtin/commander-1": 1000, "builtin/commander-2": 1300, "builtin/commander-3": 1755}
 UNANCHORED_MEAN = 1000
 ELO = 400 / np.log(10)  # points for each unit of log-odds
 ANCHOR_SPREAD = 100  # the standard deviation of an anchor's prior
