@@ -221,3 +221,13 @@ def test_a_game_with_one_seat_has_no_second():
 def test_with_two_seats_a_building_must_fit_on_the_map():
     with pytest.raises(InputError, match="off the 64x32 map"):
         match(duel(("e1", "agent", 2, 2), ("fact", "enemy", 63, 31)))
+
+
+@pytest.mark.parametrize("unarmed", ["sbag", "harv"])
+def test_with_two_seats_nothing_unarmed_attacks(unarmed):
+    game = match(
+        duel(("jeep", "agent", 2, 2, 0), (unarmed, "agent", 4, 2), ("e1", "enemy", 6, 2, 0))
+    )
+    steps = game.step_seats({"agent": [Command("attack_unit", ("1002",), None, "1003")]})
+    assert steps["agent"].warnings == ["unit 1002 is unarmed"]
+    assert steps["enemy"].obs.units[0].hp == 1

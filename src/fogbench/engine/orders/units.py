@@ -64,7 +64,13 @@ def attack_unit(board: Board, command: Command) -> ForEach:
     """Order an attack, on anything. An id that is nobody's is attacked for good, to no effect."""
     target = find(board, parse_id(command.target_id, "target_id"))
     index = NOBODY if target is None else target.index
-    return lambda actor: start_attack(actor, index, False)
+
+    def obey(actor: Body) -> None:
+        if board.two_seats and not actor.auto_range:  # or a wall would be the best buy in a match
+            raise Refused(f"unit {id_of(actor)} is unarmed")
+        start_attack(actor, index, False)
+
+    return obey
 
 
 def stop(board: Board, command: Command) -> ForEach:
