@@ -241,7 +241,8 @@ def test_a_decider_is_replayed_from_its_calls(space):
     edit(own / "score.json", '"ece_bins": 10', '"ece_bins": 11')
     shutil.copy(own / "games/dino.gif", own / "games/snake.gif")
     assert {file.removeprefix("jevspatial/d/") for file, _, _ in failures(space.results)} == {
-        *("answers.json", "score.json", "play.calls", "games/snake.gif", "_summary.json")
+        *("answers.json", "score.json", "play.calls", "games/snake.gif", "_summary.json"),
+        ".logs/jevspatial__d__answers.stats.json",  # which holds the answers' checksum
     }
     write_items(space.results / "_inputs/items.json.gz", [item("one")])
     assert len(list(check_items(space.results, read_run(space.results)))) == 1

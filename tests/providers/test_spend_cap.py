@@ -1,8 +1,11 @@
+import base64
+import io
 import math
 
 import pytest
+from PIL import Image
 
-from fogbench.models.ledger import total_usd
+from fogbench.models.ledger import guess, total_usd
 from server import completion, sample
 from workspace import WALK_TURNS
 
@@ -68,6 +71,15 @@ def test_without_a_price_a_cap_holds_by_reported_costs_or_stops_the_model(space,
     space.write_run(models="m,router", price=None)
     space.build()
     assert [each["usd"] for each in space.json()["costs"]] == [None, 0.25 * WALK_TURNS]
+
+
+@pytest.mark.parametrize("prefix", ["data:image/png;base64,", ""])
+def test_an_image_is_guessed_by_its_size_on_any_protocol(prefix):
+    def tokens(*size):
+        Image.new("P", size).save(png := io.BytesIO(), "PNG")
+        return guess(f'"{prefix}{base64.b64encode(png.getvalue()).decode()}"'.encode()).tokens_in
+
+    assert (tokens(500, 300), tokens(2000, 1000)) == (200, 1600)
 
 
 @pytest.mark.slow

@@ -3,8 +3,10 @@
 The total is thus read from the last whole line, and no second file can disagree with it.
 """
 
+import base64
 import os
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -19,10 +21,14 @@ from fogbench.models.locks import locked
 
 LEDGER = "spend.ledger"
 GUESSED_BYTES_PER_TOKEN = 3
-GUESSED_TOKENS_AN_IMAGE = 1600
+GUESSED_PIXELS_PER_TOKEN = 750
+MOST_TOKENS_AN_IMAGE = 1600  # providers scale a larger one down
 GUESSED_TOKENS_A_SECOND = 200
 
-_IMAGE = re.compile(rb'"data:image/[^"]*"')
+# A PNG's first 32 characters of base64 end with its width and height.
+_IMAGE = re.compile(
+    rb'"(?:data:image/png;base64,)?(iVBORw0KGgo[A-Za-z0-9+/]{21})[^"]*"|"data:image/[^"]*"'
+)
 
 
 class Guess(NamedTuple):
@@ -60,11 +66,19 @@ class Spend(Struct):
 
 def guess(request: bytes, *, reply: bytes = b"", seconds: float = 0) -> Guess:
     """From the size of the reply or, if none came, from the time that the model had to write."""
-    text, images = _IMAGE.subn(b"", request)
+    text, images = _IMAGE.sub(b"", request), _IMAGE.findall(request)
     return Guess(
-        len(text) / GUESSED_BYTES_PER_TOKEN + images * GUESSED_TOKENS_AN_IMAGE,
+        len(text) / GUESSED_BYTES_PER_TOKEN + sum(map(_image_tokens, images)),
         len(reply) / GUESSED_BYTES_PER_TOKEN + seconds * GUESSED_TOKENS_A_SECOND,
     )
+
+
+def _image_tokens(png_start: bytes) -> float:
+    """By its size, or the most for an image that is no PNG."""
+    if not png_start:
+        return MOST_TOKENS_AN_IMAGE
+    width, height = struct.unpack(">16xII", base64.b64decode(png_start))
+    return min(MOST_TOKENS_AN_IMAGE, int(width * height) / GUESSED_PIXELS_PER_TOKEN)
 
 
 def record(folder: Path, endpoint: Endpoint, used: Usage | Guess, *, answered: bool) -> None:
