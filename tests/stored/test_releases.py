@@ -5,7 +5,9 @@ never made again once its format is released.
 """
 
 import csv
+import shutil
 import tarfile
+from contextlib import chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,10 +15,13 @@ import pytest
 
 import fogbench
 from decider_servers import system_one
+from fogbench.audit.run_audit import audit
 from fogbench.jevspatial.generator import build_items
 from fogbench.jevspatial.item_files import write_items
 from fogbench.records.files import FORMAT_VERSION
+from fogbench.records.run import read_run
 from fogbench.runner.closed_runs import closed_run
+from fogbench.runner.outside import OutsidePlayer
 from fogbench.web.viewer.catalog import Catalog
 from server import ModelServer, completion
 from workspace import BIN, Workspace, lines_of
@@ -57,9 +62,9 @@ def test_nothing_is_bought_again_and_the_audit_finds_nothing(stored):
     assert len(paid) == 3
 
     stored.build()
-    audit = stored.start(BIN / "fogbench", "audit", "results/t")
-    said, _ = audit.communicate()
-    assert audit.returncode == (3 if closed_run(stored.results) else 0), said
+    command = stored.start(BIN / "fogbench", "audit", "results/t")
+    said, _ = command.communicate()
+    assert command.returncode == (3 if closed_run(stored.results) else 0), said
     assert [path.read_bytes() for path in paid] == before
 
 
@@ -68,6 +73,25 @@ def test_its_seals_still_find_an_edit(stored):
     record.write_text(record.read_text().replace('"retries":[]', '"retries":["x"]', 1))
     found = stored.fogbench("audit", "results/t", fails=True)
     assert f"{record.name}, turn 1: edited since it was finished" in found
+
+
+@pytest.mark.parametrize("stored", range(2, FORMAT_VERSION + 1), indirect=True)
+def test_compressed_matches_and_a_persons_game_open(stored):
+    folder = stored.root / "results/duel"
+    cells = fogbench.load_cells(folder)
+    assert sorted(cells.model) == ["builtin/stall"] * 3 + ["human/ann", "m", "m"]
+    assert len(fogbench.load_turns(folder)) == 6 * 6
+    assert audit(folder, read_run(folder)).passed
+
+
+def store_matches(space):
+    shutil.copy(HERE.parent / "matches/duel.yaml", space.root / "duel.yaml")
+    space.write_run("duel", opponents="builtin/stall", packs="duel.yaml", compress=True)
+    space.build(target="results/duel/_summary.json")
+    with chdir(space.root), closing(OutsidePlayer("duel", "ann", "human")) as ann:
+        game = ann.next_game()
+        while game.is_open:
+            game.end_turn()
 
 
 def store_a_run():
@@ -85,8 +109,16 @@ def store_a_run():
         decider = {"deciders": "d", "decider_kind": "http", "jevspatial_items": "items.json.gz"}
         space.write_run(models="m,builtin/stall", **decider)
         space.build()
+        store_matches(space)
         with tarfile.open(HERE / f"format-{FORMAT_VERSION}.tar.xz", "w:xz") as archive:
-            for name in ("config", "packs", "items.json.gz", "results/t"):
+            for name in (
+                "config",
+                "packs",
+                "duel.yaml",
+                "items.json.gz",
+                "results/t",
+                "results/duel",
+            ):
                 archive.add(space.root / name, name, filter=anonymous)
 
 
