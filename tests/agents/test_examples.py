@@ -3,9 +3,12 @@
 import re
 import shutil
 
+import pytest
+
 from shared import ROOT
 
 
+@pytest.mark.slow
 def test_the_examples_share_one_table(space, server):
     shutil.copytree(ROOT / "examples", space.root, dirs_exist_ok=True)
     guide = (ROOT / "docs/agents.md").read_text()

@@ -81,6 +81,7 @@ def test_agents_play_beside_the_standard_one_and_the_audit_runs_none(space):
     assert "The audit passed" in space.fogbench("audit", "results/t")
 
 
+@pytest.mark.slow
 def test_after_a_kill_within_a_turn_no_answer_is_bought_again(space, server):
     answered = {"planner": [], "fickle": []}
 

@@ -322,6 +322,7 @@ def test_a_better_reply_parser_fails_no_untouched_cell(run, monkeypatch):
     assert (CELL, 1, "model_response.text") in failures(run)
 
 
+@pytest.mark.slow
 def test_a_better_answer_parser_fails_no_untouched_decider(space, monkeypatch):
     space.server.respond, run = system_one, space.results
     write_items(space.root / "items.json.gz", [item("one"), item("two")])

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -168,6 +169,7 @@ def test_the_rules_are_those_of_their_version():
     assert digest() == DIGESTS[RULES_VERSION]
 
 
+@pytest.mark.slow
 def test_another_process_and_hash_seed_play_the_same_games():
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
     printed = subprocess.check_output([sys.executable, __file__], env=environment, text=True)

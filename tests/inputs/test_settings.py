@@ -117,6 +117,7 @@ def test_a_mistake_in_models_yaml(plan, project, entry, message):
     assert "sesame" not in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_names_and_config_values_stay_as_typed_through_a_build(space):
     """The second name is as long as a file name allows."""
     hostile, long = "a/../../$(touch hit) `touch hit` {run} *", "m" * 100

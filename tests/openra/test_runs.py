@@ -51,6 +51,7 @@ def test_a_panic_fails_the_cell_with_a_message(space, installed):
     assert "OpenRA-Rust panicked: index out of bounds" in space.build(fails=True)
 
 
+@pytest.mark.slow
 def test_a_random_split_of_the_last_cash_is_a_note_while_the_seal_holds(space, installed):
     pack = yaml.safe_load(space.pack.read_text())
     pack["base"]["tools"] += ["build", "place_building"]

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from resume.scene import calls_of, preview, record_of, set_aside, to_run, write_deciders
 
 from fogbench.records.journal import partial_of
@@ -20,6 +21,7 @@ def garbled(lines, index):
     return [*lines[:index], lines[index].replace(b'":', b"\0", 1), *lines[index + 1 :]]
 
 
+@pytest.mark.slow
 def test_damage_of_every_kind(space, till):
     cells = "torn,unended,first,cut,tail,deleted,middle,head,last,whole"
     space.write_run(models=cells)

@@ -27,6 +27,7 @@ def start_and_hang(space, till, targets, allowance, in_flight):
     return process
 
 
+@pytest.mark.slow
 def test_every_kind_of_stop_costs_only_the_calls_in_flight(space, till):
     space.write_run(models="a,b")
     score = write_deciders(space, "d")
@@ -65,6 +66,7 @@ def test_a_killed_worker_fails_its_own_cell_alone(space, till):
     assert space.json("_summary.partial.json")["complete"] == 2
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_buying_and_the_run_resumes(space, till):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (70_000, 70_000))
@@ -93,6 +95,7 @@ def test_a_decider_resumes_after_a_full_disk(space, till):
     assert till.answered == {"d": WALK_TURNS + 1}
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_both_succeed_and_pay_once(space, till):
     space.server.respond = lambda request: till(request) | {"delay": 0.02}
     space.write_run(models="a,b", seeds="1-6")

@@ -69,6 +69,7 @@ def test_a_failed_decider_leaves_a_partial_summary_and_resumes(decider):
     assert decider.records() == []
 
 
+@pytest.mark.slow
 def test_another_seed_is_built_as_its_own_target_and_scores_as_the_command_does(space):
     space.write_run(models=[], deciders="builtin/random", jevspatial_seed=7)
     folder = "results/t/jevspatial/builtin_random"

@@ -21,6 +21,7 @@ def restate(space, **figures):
         path.write_text(json.dumps(json.loads(path.read_text()) | figures))
 
 
+@pytest.mark.slow
 def test_disk_comes_from_the_map_then_from_records_and_a_run_too_large_buys_nothing(space):
     space.server.respond = lambda request: completion("observe")
     space.write_run()
@@ -63,6 +64,7 @@ def test_time_follows_the_cells_in_flight_up_to_a_providers_cap(space):
     assert "0:02:00, as shy is capped at 20 at once." in lifted
 
 
+@pytest.mark.slow
 def test_a_large_dry_run_leaves_the_preview_in_sight(space):
     space.write_run(seeds="1-100")
     assert "Cost preview of t: 100 cells" in "\n".join(space.build("-n").splitlines()[-24:])

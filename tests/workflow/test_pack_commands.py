@@ -21,6 +21,7 @@ def test_a_gallery_keeps_a_title_as_text(space):
     assert (space.root / "shown/walk.png").exists()
 
 
+@pytest.mark.slow
 def test_the_check_is_a_target_that_only_fair_packs_build(space):
     space.build("--config", "packs=combat-standoff", "seeds=1,2", target=CHECK)
     assert "combat-standoff: fair" in (space.root / CHECK).read_text()

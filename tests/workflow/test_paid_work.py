@@ -40,6 +40,7 @@ def test_no_profile_or_flag_deletes_a_record(space):
         assert (space.root / target).read_bytes() == paid
 
 
+@pytest.mark.slow
 def test_runs_that_reuse_each_other_buy_their_common_work_once(space):
     def respond(request):
         return system_one(request) if "questions" in request.body else completion("observe")

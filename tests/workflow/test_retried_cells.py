@@ -1,8 +1,11 @@
 """A cell that is tried again is running, whatever became of its last try."""
 
+import pytest
+
 from server import completion, error
 
 
+@pytest.mark.slow
 def test_a_retry_is_not_reported_as_failed(space, server):
     space.write_run()
     server.respond = lambda request: error(401, "no such key")

@@ -66,6 +66,7 @@ def test_the_preview_says_what_a_cap_buys(space, planned):
     assert "left of `max_usd`" not in planned().preview()
 
 
+@pytest.mark.slow
 def test_a_capped_run_gets_partial_tables_and_no_failures(space):
     space.server.respond = lambda request: completion("observe")
     space.write("prompt.txt", "Win <b>now</b>.")
