@@ -1,5 +1,6 @@
 """A match's rule, and its fog."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,7 @@ def test_selling_up_or_giving_up_wins_nothing():
 def test_each_seat_is_told_the_rule_and_not_the_packs_condition():
     for seat in Match(LEVEL, 1, FOG_MODES["vision"]).seats:
         assert "armed units in the centre, (20,10)-(27,17)" in seat.system_prompt
+        assert re.search(r"Costs of armed units: e1 100, .*jeep 500,", seat.system_prompt)
         assert "You win when" not in seat.system_prompt
 
 

@@ -57,6 +57,7 @@ def system_prompt(
         "enemy_reloads": level.bot in BOT_RELOADS,
         "moving_fire": moving_fire(types),
         "unarmed_buildings": unarmed_buildings(types),
+        "costs": ", ".join(f"{u.name} {u.cost}" for u in types if u.weapons and not u.is_building),
         "tech": [_tech_row(unit, meets) for unit in buildable],
     }
     default = _compiled(template_text()).render(variables)
