@@ -2,7 +2,8 @@
 
     python benchmarks/commanders.py [PACK ...] [--seeds 1001-1025] [--pairings A:B ...]
 
-Two players meet on each arena and seed from both seats. A commander meets itself once.
+Two players meet on each arena and seed from both seats. A commander meets itself in two repeats,
+in which the seats exchange their styles.
 """
 
 import argparse
@@ -34,6 +35,8 @@ def outcomes(player, other, level, seed):
     yield play_match((player, other), drawn, seed).seats[0].outcome
     if player != other:
         yield play_match((other, player), drawn, seed).seats[1].outcome
+    else:
+        yield play_match((player, other), drawn, seed, repeat=2).seats[0].outcome
 
 
 def share_won(counts, of_decided):
