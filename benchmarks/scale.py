@@ -39,7 +39,7 @@ base:
   actors: [{type: e1, owner: agent, position: [5, 5]}]
   termination: {enemy_units_killed: false}
 levels:
-  easy: {description: Wait., max_turns: 1, win_condition: {after_ticks: 1}}
+  easy: {description: Go., max_turns: 1, win_condition: {reach_region: {x: 12, y: 12, radius: 1}}}
 """
 
 Row = tuple[str, str, str, str, str]
