@@ -59,8 +59,7 @@ class OutsideGame:
             self._recording.catch_up()
             self._play_until_asked()
         except NoTest as fault:
-            for recorder in self._recording.seats.values():
-                recorder.leave_unscored(fault)
+            self._recording.leave_unscored(fault)
             raise
         with suppress(InputError):  # there are none, or a loss of power took them
             kept = read_json(self._pending_file, _Pending)

@@ -37,8 +37,7 @@ def record_cell(folder: Path, run: Run, cell: Cell, gate: Gate, at_once: bool = 
             while not recording.over:
                 recording.play_turn()
         except (Filtered, NoTest) as fault:
-            for seat in recording.seats.values():
-                seat.leave_unscored(fault)
+            recording.leave_unscored(fault)
 
 
 class Recording:
@@ -54,7 +53,9 @@ class Recording:
         self._at_once = at_once
         self._recorded = line_up(folder, run, cell)
         self.seats = {
-            seat: SeatRecorder(folder, Episode(run, seat, env), gate, self._take_back)
+            seat: SeatRecorder(
+                folder, Episode(run, seat, env), gate, self._recorded, self._take_back
+            )
             for seat, env in seats_of(run, cell).items()
         }
         self._first = self.seats[cell.seats[0]]
@@ -67,6 +68,11 @@ class Recording:
     def close(self) -> None:
         for seat in self.seats.values():
             seat.close()
+
+    def leave_unscored(self, fault: FogbenchError) -> None:
+        """Write, for each seat, why the game ends here with no score."""
+        for seat in self.seats.values():
+            seat.leave_unscored(fault)
 
     def catch_up(self) -> None:
         """Replay the recorded turns. A game that has none is first checked to be a test."""

@@ -22,7 +22,7 @@ from fogbench.records.files import now
 from fogbench.records.images import newest_png
 from fogbench.records.journal import append_line, in_place, keep_turns, partial_of, turn_file_of
 from fogbench.records.lines import Call, Line, Timing
-from fogbench.records.reader import count_turns, whole_lines
+from fogbench.records.reader import whole_lines
 from fogbench.records.refusals import write_refusal
 from fogbench.records.seals import seal_refused
 from fogbench.runner.episode import Episode, Move, no_model
@@ -36,9 +36,14 @@ class SeatRecorder:
     """A turn is `begin_turn`, `move`, the game's step, then `keep`."""
 
     def __init__(
-        self, folder: Path, episode: Episode, gate: Gate, take_back: Callable[[int], None]
+        self,
+        folder: Path,
+        episode: Episode,
+        gate: Gate,
+        recorded: int,
+        take_back: Callable[[int], None],
     ) -> None:
-        """`take_back` drops every seat's turns from a given one on."""
+        """`recorded` is from `line_up`. `take_back` drops every seat's turns from one on."""
         run, cell = episode.run, episode.cell
         self.episode, self.endpoint = episode, run.models[cell.model]
         self._folder, self._gate, self._take_back = folder, gate, take_back
@@ -46,7 +51,7 @@ class SeatRecorder:
         self._path = in_place(record)
         shutil.rmtree(record.with_suffix(""), ignore_errors=True)  # replay restores its own images
         record.with_suffix("").mkdir(parents=True, exist_ok=True)
-        self._turns_recorded = count_turns(self._path)
+        self._turns_recorded = 0 if self.endpoint.is_program else recorded
         self._lines = (
             line for line, _ in islice(whole_lines(self._path, Line), self._turns_recorded)
         )
